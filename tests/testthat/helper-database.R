@@ -79,10 +79,11 @@ filled_table <- function(database, frame = plain_rows(), ...) {
 # The statements that `code` sends for rows.
 statements_of <- function(code) {
   sent <- character()
-  note <- function(sql) sent <<- c(sent, sql)
-  package <- asNamespace("rxscale")
-  suppressMessages(trace("send_sql", bquote(.(note)(sql)), where = package, print = FALSE))
-  on.exit(suppressMessages(untrace("send_sql", where = package)))
+  real <- asNamespace("rxscale")$send_sql
+  local_stand_in("send_sql", function(db, send, sql, ...) {
+    sent <<- c(sent, sql)
+    real(db, send, sql, ...)
+  })
   force(code)
   grep("1 = 0|^SELECT MAX|rx_names", sent, value = TRUE, invert = TRUE)
 }

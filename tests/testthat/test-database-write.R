@@ -85,10 +85,11 @@ test_databases("factors are written as their indexes on request", function(datab
 # Makes the insert that follows `after` others signal `condition`, as Ctrl-C or a broken connection would.
 local_failing_insert <- function(condition, after = 1, env = parent.frame()) {
   count <- 0
-  fail <- function(sql) if (startsWith(sql, "INSERT") && (count <<- count + 1) > after) stop(condition)
-  package <- asNamespace("rxscale")
-  suppressMessages(trace("execute_sql", bquote(.(fail)(sql)), where = package, print = FALSE))
-  withr::defer(suppressMessages(untrace("execute_sql", where = package)), env)
+  real <- asNamespace("rxscale")$execute_sql
+  local_stand_in("execute_sql", env = env, function(db, sql, ...) {
+    if (startsWith(sql, "INSERT") && (count <<- count + 1) > after) stop(condition)
+    real(db, sql, ...)
+  })
 }
 
 test_databases("a failed write leaves the table as it was", function(database) {
