@@ -10,10 +10,18 @@ rxInstallAliases <- function(lib = .libPaths()[1]) {
   folder <- tempfile("rxscale-")
   on.exit(unlink(folder, recursive = TRUE))
   sources <- vapply(alias_packages, write_alias_package, "", folder)
+  # Scripts also find these with system.file().
+  copy_files(sample_data_dir(), file.path(sources[["RevoScaleR"]], "inst", "SampleData"))
+  copy_files(system.file("demoScripts", package = "rxscale"), file.path(sources[["RevoScaleR"]], "inst", "demoScripts"))
   command <- c("CMD", "INSTALL", "--no-test-load", paste0("--library=", shQuote(lib)), shQuote(sources))
   said <- suppressWarnings(system2(file.path(R.home("bin"), "R"), command, stdout = TRUE, stderr = TRUE))
   if (!is.null(attr(said, "status"))) abort("file", "Can't install into '", lib, "':\n", paste(said, collapse = "\n"))
   invisible(file.path(lib, alias_packages))
+}
+
+copy_files <- function(from, to) {
+  dir.create(to, recursive = TRUE)
+  file.copy(list.files(from, full.names = TRUE), to)
 }
 
 # The exports are looked up at each load, so the package needs no update when rxscale gets one.

@@ -1,7 +1,7 @@
 # The folder of synthetic sample files, which is written on first use. sample-tables.R invents their rows.
 
 # Raise this when the files' contents or the .xdf format change between releases.
-sample_data_version <- 2
+sample_data_version <- 3
 
 sample_data_dir <- function() {
   name <- paste("sample-data", utils::packageVersion("rxscale"), sample_data_version, sep = "-")
@@ -65,17 +65,44 @@ write_sample_files <- function(folder) {
   write_sample_xdf(sample_workers(sum(blocks)), path("CensusWorkers.xdf"), blocks, descriptions)
 
   write_sample_xdf(sample_stock_index(), path("DJIAdaily.xdf"))
+
+  write_sample_variants(airline, claims, path)
+  write_small_samples(path)
+}
+
+write_sample_variants <- function(airline, claims, path) {
+  write_sample_xdf(airline, path("AirlineDemoSmallUC.xdf"), blocks = rep(200000, 3), compression = 0)
+  first_flights <- stats::na.omit(airline[1:2000, ])[1:1000, ]
+  write_sample_text(first_flights, path("AirlineDemo1kNoMissing.csv"), quote = "\"")
+  write_sample_xdf(claims, path("claims4blocks.xdf"), blocks = rep(32, 4))
+  write_sample_text(claims, path("claimsQuote.txt"), quote = "\"")
+  write_sample_text(claims, path("claimsTab.txt"), delimiter = "\t")
+}
+
+write_small_samples <- function(path) {
+  write_sample_text(sample_extra_claims(), path("claimsExtra.txt"))
+  write_sample_xdf(sample_fourth_graders(), path("fourthgraders.xdf"))
+  write_sample_xdf(sample_survey(), path("CustomerSurvey.xdf"))
+  write_sample_xdf(sample_kyphosis(), path("Kyphosis.xdf"))
+  # Scripts spell this name both ways. Where case is ignored, the copy is refused and not needed.
+  file.copy(path("Kyphosis.xdf"), path("kyphosis.xdf"), overwrite = FALSE)
+  write_sample_text(sample_card_holders(), path("ccFraudSmall.csv"))
+  write_sample_text(sample_card_holders()[-9], path("ccFraudScoreSmall.csv"))
+  soldiers <- data.frame(
+    Name = c("Able", "Baker", "Charlie", "Dog"), Rank = c("Sgt", "Cpl", "Pvt", "Pvt"), SerialNumber = 40417:40420
+  )
+  write_sample_text(soldiers, path("hyphens.txt"), delimiter = "-")
 }
 
 # Spelling each distinct value once is quicker than write.csv(), and sprintf() ignores the user's options.
-write_sample_text <- function(frame, path, missing = "NA", quote = "") {
+write_sample_text <- function(frame, path, missing = "NA", quote = "", delimiter = ",") {
   spell <- function(column) {
     values <- unique(column)
-    text <- if (is.factor(values)) paste0(quote, values, quote) else sprintf("%.15g", values)
+    text <- if (is.numeric(values)) sprintf("%.15g", values) else paste0(quote, values, quote)
     replace(text, is.na(values), missing)[match(column, values)]
   }
-  header <- paste0(quote, names(frame), quote, collapse = ",")
-  writeLines(c(header, do.call(paste, c(unname(lapply(frame, spell)), sep = ","))), path)
+  header <- paste0(quote, names(frame), quote, collapse = delimiter)
+  writeLines(c(header, do.call(paste, c(unname(lapply(frame, spell)), sep = delimiter))), path)
 }
 
 # `stem` gets ".dat" for the data, and ".sts" for its schema.
@@ -88,14 +115,14 @@ write_sample_fixed <- function(frame, widths, stem) {
   writeLines(c(paste0("FILE ", basename(stem), ".dat"), "VARIABLES", variables), paste0(stem, ".sts"))
 }
 
-write_sample_xdf <- function(frame, path, blocks = nrow(frame), descriptions = NULL) {
+write_sample_xdf <- function(frame, path, blocks = nrow(frame), descriptions = NULL, compression = 1) {
   col_info <- if (length(descriptions)) lapply(descriptions, function(text) list(description = text))
   before <- cumsum(blocks) - blocks
   for (i in seq_along(blocks)) {
     rxImport(
       list2DF(lapply(frame, `[`, before[i] + seq_len(blocks[i]))), path,
       append = if (i == 1) "none" else "rows", colInfo = col_info, rowsPerRead = blocks[i],
-      reportProgress = 0, xdfCompressionLevel = 1
+      reportProgress = 0, xdfCompressionLevel = compression
     )
   }
 }

@@ -93,3 +93,52 @@ sample_stock_index <- function(n = 20636) {
     YearFrac = 1928 + elapsed / 365.25
   )
 }
+
+# Four more cells, of types of car that sample_claims() lacks.
+sample_extra_claims <- function() {
+  data.frame(
+    RowNum = 129:132, age = "50-59", car.age = c("0-3", "4-7", "8-9", "10+"), type = c("E", "F", "G", "E"),
+    cost = round(stats::runif(4, 100, 400)), number = 1 + stats::rpois(4, 10)
+  )
+}
+
+# A hundred children, with a row for each of the 44 combinations that `reps` of them share.
+sample_fourth_graders <- function(n = 44) {
+  cells <- expand.grid(
+    male = c("Male", "Female"), eyecolor = c("Blue", "Brown", "Green", "Hazel"), height = 44:51
+  )[c("height", "eyecolor", "male")]
+  weights <- stats::dnorm(cells$height, 47.3, 1.8) * c(3, 4, 2, 1)[cells$eyecolor]
+  chosen <- sort(sample.int(nrow(cells), n, prob = weights))
+  cbind(cells[chosen, ], reps = 1L + c(stats::rmultinom(1, 100 - n, weights[chosen])))
+}
+
+# The defect is likelier after surgery on more vertebrae, and on higher ones.
+sample_kyphosis <- function(n = 81) {
+  age <- sample.int(206, n, replace = TRUE)
+  number <- whole_between(2 + stats::rpois(n, 2), 2, 10)
+  start <- sample.int(18, n, replace = TRUE, prob = c(rep(1, 10), rep(3, 6), 1, 1))
+  is_present <- stats::runif(n) < stats::plogis(-2 + 0.01 * age + 0.4 * number - 0.2 * start)
+  data.frame(
+    Kyphosis = factor(is_present, c(FALSE, TRUE), c("absent", "present")), Age = age, Number = number, Start = start
+  )
+}
+
+sample_survey <- function(n = 25) {
+  degrees <- c("Completely", "Mostly", "Somewhat")
+  answers <- c(paste(degrees, "Satisfied"), "Neither Satisfied Nor Dissatisfied", paste(rev(degrees), "Dissatisfied"))
+  list2DF(sapply(paste0("Q", 1:4), function(question) draw_factor(n, answers, 7:1), simplify = FALSE))
+}
+
+# Fraud follows the balance and the number of transactions.
+sample_card_holders <- function(n = 10000) {
+  credit <- whole_between(stats::rexp(n, 1 / 9), 1, 75)
+  balance <- whole_between(stats::rexp(n, 1 / (2000 + 230 * credit)), 0, 40000)
+  transactions <- whole_between(stats::rexp(n, 1 / 29), 0, 100)
+  abroad <- whole_between(stats::rexp(n, 1 / 4), 0, 60)
+  log_odds <- -7.5 + 0.0004 * balance + 0.045 * transactions + 0.03 * abroad
+  data.frame(
+    custID = seq_len(n), gender = 1 + stats::rbinom(n, 1, 0.38), state = sample.int(51, n, replace = TRUE),
+    cardholder = 1 + stats::rbinom(n, 1, 0.03), balance = balance, numTrans = transactions, numIntlTrans = abroad,
+    creditLine = credit, fraudRisk = stats::rbinom(n, 1, stats::plogis(log_odds))
+  )
+}

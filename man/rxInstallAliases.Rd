@@ -13,6 +13,8 @@ rxInstallAliases(lib = .libPaths()[1])
 \item{lib}{The library to install into.}
 }
 \details{
+\pkg{RevoScaleR} gets a copy of the sample data, for \code{system.file("SampleData", package = "RevoScaleR")}.
+
 If a real package of such a name is in \code{lib} or in \code{.libPaths()}, nothing is installed.
 
 Most old scripts load no package at all, because it was attached at start-up. For those, put this line in your

@@ -10,7 +10,10 @@ run_demo <- function(name) {
 test_that("the sample folder has RevoScaleR's files, and says that they are synthetic", {
   rows <- c(
     AirlineDemoSmall.xdf = 600000, claims.xdf = 128, claims.txt = 128, CensusWorkers.xdf = 351121,
-    DJIAdaily.xdf = 20636, mortDefaultSmall.xdf = 100000,
+    DJIAdaily.xdf = 20636, mortDefaultSmall.xdf = 100000, AirlineDemoSmallUC.xdf = 600000,
+    AirlineDemo1kNoMissing.csv = 1000, claims4blocks.xdf = 128, claimsQuote.txt = 128, claimsTab.txt = 128,
+    claimsExtra.txt = 4, fourthgraders.xdf = 44, CustomerSurvey.xdf = 25, Kyphosis.xdf = 81, kyphosis.xdf = 81,
+    ccFraudSmall.csv = 10000, ccFraudScoreSmall.csv = 10000, hyphens.txt = 4,
     stats::setNames(rep(10000, 10), sprintf("mortDefaultSmall%d.csv", 2000:2009))
   )
   expect_equal(vapply(names(rows), function(name) nrow(rxImport(sample_file(name))), 0), rows)
