@@ -40,6 +40,8 @@ RxDataSource <- function(class = NULL, dataSource = NULL, ...) {
   do.call(constructor, utils::modifyList(settings, list(...), keep.null = TRUE))
 }
 
+rxNewDataSource <- function(name, ...) get(check_choice(name, source_classes()))(...)
+
 is_source <- function(x) isS4(x) && inherits(x, "RxDataSource")
 
 is_file_source <- function(x) isS4(x) && inherits(x, "RxFileData")

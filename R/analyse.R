@@ -110,9 +110,11 @@ evaluated_node <- function(expr, scope, variables) {
 call_node <- function(expr, scope) {
   head <- expr[[1]]
   f <- if (is.name(head)) get0(as.character(head), scope$env, "function") else node_of(head, scope)$value
-  is_named <- is.name(head) || is_call_to(head, "::")
+  is_named <- is.name(head) || is_call_to(head, c("::", ":::"))
   if (is_users_function(f)) {
     inlined_node(f, expr, scope)
+  } else if (identical(f, pow) && length(expr) == 3) {
+    node_of(as.call(c(quote(base::`^`), unname(matched_arguments(f, expr)))), scope)
   } else if (is.function(f) && is_named) {
     arguments <- matched_arguments(f, expr)
     if (!is.null(arguments)) package_call_node(utils::tail(all.names(head), 1), f, arguments, scope)

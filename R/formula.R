@@ -57,6 +57,8 @@ formula_variable <- function(expr, env) {
     inner(settings$x, name = paste(c("F", variable$name, range), collapse = "_"), floor = settings$floor)
   } else if (is_call_to(expr, c("as.factor", "factor")) && length(expr) == 2) {
     inner(expr[[2]], name = label, sorts = TRUE, drops_empty = is_call_to(expr, "factor"))
+  } else if (is_basis_column(expr)) {
+    basis_variable(expr, env)
   } else {
     if (is_call_to(expr, "N") && length(expr) == 2) expr <- as.call(list(quote(base::as.numeric), expr[[2]]))
     list(label = label, name = label, column = label, expr = expr, env = env)

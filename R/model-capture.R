@@ -42,7 +42,9 @@ local_names <- function(expr) {
 
 portable <- function(value, copies = new.env()) {
   if (inherits(value, "formula")) {
-    return(`environment<-`(value, globalenv()))
+    # Called as a function, `environment<-` would change the user's own formula.
+    environment(value) <- globalenv()
+    return(value)
   }
   if (is.list(value) && !is.object(value)) {
     return(replace(value, seq_along(value), lapply(value, portable, copies)))

@@ -91,7 +91,8 @@ name_of_function <- function(f) {
   for (package in packages) {
     name <- Find(function(name) is_function_of(f, name, package), names)
     if (!is.null(name)) {
-      return(if (package == "base") as.name(name) else call("::", as.name(package), as.name(name)))
+      operator <- if (package == "rxscale") ":::" else "::"
+      return(if (package == "base") as.name(name) else call(operator, as.name(package), as.name(name)))
     }
   }
   f

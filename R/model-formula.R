@@ -2,7 +2,7 @@
 
 # Terms are lists of expressions, as split_terms() gives them.
 model_formula <- function(formula) {
-  terms <- split_terms(without_powers(formula[[length(formula)]]))
+  terms <- split_terms(with_basis_columns(without_powers(formula[[length(formula)]]), environment(formula)))
   is_offset <- vapply(terms, function(term) length(term) == 1 && is_call_to(term[[1]], "offset"), NA)
   response <- if (length(formula) == 3) formula[[2]]
   is_response <- vapply(terms, identical, NA, list(response))

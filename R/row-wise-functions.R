@@ -70,6 +70,7 @@ row_wise_functions <- c(
   row_wise("base", "factor", "x", holds = has("levels")),
   row_wise("base", "ordered", "x", holds = function(arguments) any(names(arguments) %in% c("", "levels"))),
   row_wise("stats", paste(outer(c("d", "p", "q"), distributions, paste0), collapse = " ")),
+  row_wise("rxscale", "basis_column", "x"),
   row_wise("lubridate", "year month day mday wday yday week isoweek quarter hour minute second am pm", "x"),
   row_wise("lubridate", "leap_year", "date"),
   row_wise("lubridate", "ymd mdy dmy as_date make_date", gives = "date"),
@@ -91,7 +92,8 @@ sized_functions <- c(
 # Calls that make one figure, or a few, from a column.
 reducing_functions <- c(
   mean = "base", sum = "base", min = "base", max = "base", range = "base", length = "base", NROW = "base", any = "base",
-  all = "base", unique = "base", sd = "stats", var = "stats", median = "stats", quantile = "stats"
+  all = "base", unique = "base", sd = "stats", var = "stats", median = "stats", quantile = "stats",
+  fitted_basis_settings = "rxscale"
 )
 
 is_function_of <- function(f, name, package) {

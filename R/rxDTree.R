@@ -8,8 +8,9 @@ rxDTree <- function(formula, data, outFile = NULL, outColName = ".rxNode", write
                     transformVars = NULL, transformPackages = NULL, transformEnvir = NULL,
                     blocksPerRead = rxGetOption("blocksPerRead"), reportProgress = rxGetOption("reportProgress"),
                     verbose = 0, computeContext = rxGetOption("computeContext"),
-                    xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ...) {
+                    xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ..., control = NULL) {
   warn_unknown_arguments(dots_names(...))
+  list2env(control_arguments(control, names(match.call())), environment())
   request <- c(tree_request(environment(), match.call(), parent.frame()), list(
     method = check_tree_method(method), parms = parms, folds = check_between(check_count(xVal, 0), 0, 1e6, "xVal"),
     keeps_nodes = if (is.null(computeObsNodeId)) NA else check_flag(computeObsNodeId),
@@ -19,6 +20,16 @@ rxDTree <- function(formula, data, outFile = NULL, outColName = ".rxNode", write
   name <- make.names(if (inherits(outFile, "RxOdbcData")) chartr(".", "_", name) else name)
   fitted_scorer <- function(tree, rows) list(plan = rows$data$plan, scorer = node_scorer(tree, name))
   run_tree_fit(request, function(job) fit_tree(job, request), fitted_scorer)
+}
+
+# The settings of an rpart.control() under their names here, but for those that are `given` as arguments too.
+control_arguments <- function(control, given) {
+  known <- c(
+    "minSplit", "minBucket", "maxDepth", "cp", "maxCompete", "maxSurrogate", "useSurrogate", "surrogateStyle", "xVal"
+  )
+  control <- check_named_list(control)
+  names(control) <- vapply(names(control), check_choice, "", known, "names(control)")
+  control[setdiff(names(control), given)]
 }
 
 check_pruning <- function(pruneCp, folds) {

@@ -14,3 +14,11 @@ rxLocateFile <- function(file, pathsToSearch = NULL, fileSystem = NULL, isOutFil
   if (length(found) == 0) abort("file", "Can't find '", file, "'. Tried ", listing(paste0("'", candidates, "'")), ".")
   full_path(found[1])
 }
+
+rxFindFileInPath <- function(path, fileName) {
+  if (inherits(path, "RxComputeContext")) path <- path@dataPath %||% "."
+  check_folders(path, "path")
+  folders <- if (length(path) == 1) strsplit(path, .Platform$path.sep, fixed = TRUE)[[1]] else path
+  check_string(fileName)
+  Find(function(folder) nzchar(folder) && file.exists(file.path(folder, fileName)), folders)
+}

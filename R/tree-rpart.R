@@ -29,9 +29,24 @@ with_rpart_parts <- function(tree) {
   tree$numresp <- if (tree$method == "class") length(attr(tree, "ylevels")) + 2L else 1L
   if (!is.null(tree$params)) {
     predictors <- tree$params$variables[tree$params$predictors]
-    terms <- lapply(predictors, function(variable) list(variable$written))
-    tree$terms <- stats::terms(formula_of(tree$formula[[2]], terms))
+    tree$terms <- rpart_terms(tree$formula[[2]], predictors, tree$params$recipe)
     tree$ordered <- stats::setNames(vapply(predictors, is_ordered_variable, NA), labels_of(predictors))
   }
   tree
+}
+
+# Terms from which model.frame() makes the predictors as the tree knows them, with its levels and fixed figures.
+rpart_terms <- function(response, predictors, recipe) {
+  spelling <- function(variable) if (is_basis_column(variable$written)) as.name(variable$label) else variable$written
+  terms <- stats::terms(formula_of(response, lapply(predictors, function(variable) list(spelling(variable)))))
+  maker <- function(variable) {
+    step <- Find(function(step) isTRUE(step$is_term) && step$name == variable$column, recipe$steps)
+    values <- step$expr %||% as.name(variable$column)
+    if (is_categorical(variable)) as.call(list(coded_factor, values, variable$coding)) else values
+  }
+  `attr<-`(terms, "predvars", as.call(c(quote(list), response, lapply(unname(predictors), maker))))
+}
+
+coded_factor <- function(values, coding) {
+  structure(coded_levels(values, coding), levels = coding$levels, class = "factor")
 }

@@ -1,5 +1,6 @@
 \name{RxDataSource}
 \alias{RxDataSource}
+\alias{rxNewDataSource}
 \alias{RxDataSource-class}
 \alias{RxFileData-class}
 \title{Data Sources}
@@ -10,9 +11,11 @@ another.
 }
 \usage{
 RxDataSource(class = NULL, dataSource = NULL, ...)
+
+rxNewDataSource(name, ...)
 }
 \arguments{
-\item{class}{The class of the result, such as \code{"RxTextData"}. \code{NULL} keeps that of \code{dataSource}.}
+\item{class, name}{The class of the result, such as \code{"RxTextData"}. \code{NULL} keeps that of \code{dataSource}.}
 \item{dataSource}{A source to start from. The result takes those of its settings that \code{class} has.}
 \item{\dots}{Arguments of the class's constructor, which override those of \code{dataSource}.}
 }

@@ -27,7 +27,7 @@ rxAddInheritance(x, inheritanceClass, ...)
 \item{\dots}{\argUnknown}
 }
 \details{
-\code{predict} knows nothing of \code{transforms} or \code{F()}, so its new data must have the columns that the formula
+\code{predict} knows nothing of \code{transforms}, so its new data must have the columns that the formula
 names. The tree has no response, which \code{residuals} would need. \code{\link{rxPredict}} does both.
 }
 \value{The object, with its new class.}

@@ -21,7 +21,8 @@ rxDTree(formula, data, outFile = NULL, outColName = ".rxNode",
         blocksPerRead = rxGetOption("blocksPerRead"),
         reportProgress = rxGetOption("reportProgress"), verbose = 0,
         computeContext = rxGetOption("computeContext"),
-        xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ...)
+        xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ...,
+        control = NULL)
 
 \method{print}{rxDTree}(x, digits = getOption("digits"), ...)
 }
@@ -71,6 +72,7 @@ rxDTree(formula, data, outFile = NULL, outColName = ".rxNode",
 \item{computeContext}{\argComputeContext}
 \item{xdfCompressionLevel}{\argXdfCompressionLevel}
 \item{\dots}{\argUnknown}
+\item{control}{A result of \code{rpart::rpart.control}. Its settings stand in for the arguments that are not given.}
 \item{x}{A tree.}
 \item{digits}{The significant digits to print.}
 }

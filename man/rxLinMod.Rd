@@ -53,6 +53,8 @@ rxLinMod(formula, data, pweights = NULL, fweights = NULL, cube = FALSE,
 \code{y ~ .} \tab All other columns but text and the weights. \cr
 \code{y ~ F(x) + N(g)} \tab A number as a factor, and a factor as a number. See \code{\link{rxSummary}}. \cr
 \code{y ~ log(x) + offset(z)} \tab Any call that gives one column is a term. An offset has a slope of 1. \cr
+\code{y ~ poly(x, 3)} \tab The columns that \code{lm} would make, each a term of its own. \code{bs} and \code{ns} of
+  \pkg{splines} work too. \cr
 \code{cbind(y1, y2) ~ x} \tab A model for each response, from the rows that have them all.
 }
 Terms stay in the order written. Every level has a row among the coefficients. Those that the others make redundant

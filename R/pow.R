@@ -1,0 +1,2 @@
+# Also exported: pow
+pow <- function(x, exponent) x^exponent

@@ -1,0 +1,71 @@
+# The small functions that old scripts call in passing.
+
+test_that("pow() is a power in summaries, transforms and models", {
+  expect_equal(rxSummary(~ pow(speed, 2), cars)$sDataFrame$Mean, mean(cars$speed^2))
+  expect_equal(rxDataStep(cars, transforms = list(p = pow(exponent = 3, x = dist)))$p, cars$dist^3)
+  expect_equal(unname(coef(rxLinMod(dist ~ pow(speed, 2), cars))), unname(coef(lm(dist ~ I(speed^2), cars))))
+})
+
+test_that("rxPairwiseCrossTab() compares each level with the others, together or in turn", {
+  counts <- margin.table(Titanic, c(1, 4, 2))
+  men <- counts[, , "Male"]
+  risk <- function(classes) sum(men[classes, "Yes"]) / sum(men[classes, ])
+  pooled <- rxPairwiseCrossTab(counts)
+  expect_named(pooled, c("Sex = Male", "Sex = Female"))
+  expect_identical(pooled[[1]]$Class, paste(rownames(men), "vs others"))
+  expect_equal(pooled[[1]]$riskRatio, vapply(1:4, function(class) risk(class) / risk(-class), 0))
+  pairs <- rxPairwiseCrossTab(men, pooled = FALSE, FUN = fisher.test, alternative = "less")[[1]]
+  expect_equal(pairs$`p-value`[pairs$Class == "3rd vs 1st"], fisher.test(men[c(1, 3), ], alternative = "less")$p.value)
+  expect_output(print(pooled, digits = 2), "Sex = Male\nRisk ratio\n.*1st vs others +Yes vs No")
+})
+
+test_that("random streams repeat by seed, differ by number, and can be saved", {
+  withr::local_seed(1, .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion")
+  draws <- function(...) {
+    before <- rxRngNewStream(...)
+    on.exit(rxRngDelStream(before[1], before[2]))
+    rnorm(3)
+  }
+  expect_identical(draws(subStream = 2, seed = 7), draws("MCG31", 2, 7))
+  expect_false(any(draws(subStream = 2, seed = 7) == draws(subStream = 1, seed = 7)))
+  expect_false(any(draws(seed = 7, normalKind = "BOXMULLER") == draws(seed = 7, normalKind = "ICDF")))
+  expect_identical(RNGkind()[1:2], c("Mersenne-Twister", "Inversion"))
+  state <- rxRngGetStream()
+  first <- runif(2)
+  rxRngSetStream(state)
+  expect_identical(runif(2), first)
+  expect_error(rxRngNewStream("SOBOL"), class = "rxscale_error_unsupported")
+  expect_error(rxRngSetStream("state"), class = "rxscale_error_argument")
+})
+
+test_that("packages, files and sources are found by name", {
+  expect_identical(rxFindPackage(c("lattice", "no.such.package")), find.package("lattice"))
+  expect_true("stats" %in% rxInstalledPackages(priority = "base"))
+  expect_identical(colnames(rxInstalledPackages(priority = "base", fields = c("Built", "Title"))), c("Built", "Title"))
+  store <- local_store(cars)
+  folder <- dirname(store@file)
+  expect_identical(rxFindFileInPath(paste(R.home(), folder, sep = .Platform$path.sep), "data.xdf"), folder)
+  expect_identical(rxFindFileInPath(RxLocalSeq(dataPath = c(R.home(), folder)), "data.xdf"), folder)
+  expect_null(rxFindFileInPath(folder, "other.xdf"))
+  expect_equal(rxImport(rxNewDataSource("RxXdfData", store@file, varsToKeep = "dist")), cars["dist"])
+})
+
+test_that("the settings without meaning read back, and host names become R's", {
+  expect_false(rxSetEnableThreadPool(TRUE))
+  expect_true(rxGetEnableThreadPool())
+  expect_true(rxSetEnableThreadPool(FALSE))
+  expect_false(rxIsExpressEdition())
+  expect_identical(rxMakeRNodeNames(c("head-node ", "w1.example.org")), c("HEAD_NODE", "W1"))
+})
+
+test_that("rxDTree() takes rpart's control, and rpart scores terms that only we know", {
+  skip_if_not_installed("rpart")
+  control <- rpart::rpart.control(minsplit = 5, cp = 0.02, xval = 0, maxdepth = 2)
+  expected <- rpart::rpart(mpg ~ wt + hp, mtcars, control = replace(control, "maxdepth", 3))
+  expect_equal(rxDTree(mpg ~ wt + hp, mtcars, maxDepth = 3, control = control)$frame$yval, expected$frame$yval)
+  frame <- transform(mtcars, kind = factor(gear))
+  for (formula in list(mpg ~ F(carb) + F(wt, 1, 6), mpg ~ N(kind) + I(hp - mean(hp)), mpg ~ poly(wt, 2) + kind)) {
+    tree <- rxDTree(formula, frame, minSplit = 5)
+    expect_equal(unname(predict(as.rpart(tree), frame[1:9, ])), rxPredict(tree, frame[1:9, ])$mpg_Pred)
+  }
+})
