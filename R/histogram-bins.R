@@ -15,7 +15,7 @@ histogram_bars <- function(input, request) {
     keyed <<- lapply(c(list(request$x), by), function(it) with_key(c(it, type = type_in(stream, it)), stream, plan))
     keyed <<- lapply(keyed, function(it) if (is_grouping(it, stream)) it else c(it, sorts = TRUE))
     keys <- lapply(keyed, function(it) it$key)
-    keys[[1]]$breaks <- if (!is.null(breaks)) as.double(breaks)
+    keys[[1]]$breaks <- if (!is.null(breaks)) as_stored(as.double(breaks), stream, request$x)
     list(list(keys = keys, measures = list(double()), weights = weight_position(stream, request$weight)))
   }))
   tally <- pass$result[[1]]
@@ -31,6 +31,13 @@ histogram_bars <- function(input, request) {
   names(cells$factors) <- c("level", panels, if (!is.null(request$group)) "group")
   bars <- list2DF(c(cells$factors, list(height = cell_moments(tally$moments[[1]], cells$group)$weight)))
   if (is.null(breaks)) bars else with_bin_ends(bars, breaks)
+}
+
+# The breaks rounded as a float32 column is, so that a value that was written as a break equals it.
+as_stored <- function(breaks, stream, variable) {
+  rounded <- rounded_to_float32(breaks)
+  is_single <- identical(stream$fields$type[position_in(stream, variable)], "float32")
+  if (is_single && !is.unsorted(rounded, strictly = TRUE)) rounded else breaks
 }
 
 with_bin_ends <- function(bars, breaks) {
@@ -95,7 +102,7 @@ bin_ends <- function(range, request, prototype) {
     return(range + c(-0.5, 0.5) * max(1, abs(range[1]) * 1e-6))
   }
   if (!is.null(request$breaks)) {
-    return(unique(seq(range[1], range[2], length.out = request$breaks)))
+    return(with_outer_ends(seq(range[1], range[2], length.out = request$breaks), range[1], range[2]))
   }
   is_whole <- is.integer(prototype) || inherits(prototype, "Date")
   # Whole numbers need bins that each hold equally many of them.
@@ -112,6 +119,11 @@ bin_ends <- function(range, request, prototype) {
   last <- request$end %||% max(ends, range[2])
   # The last bin holds its right end, which must not take in the number after `endVal`.
   if (has_unit_bins && !is.null(request$end)) last <- max(ends) - 0.001
-  inner <- ends[-c(1, length(ends))]
+  with_outer_ends(ends, first, last)
+}
+
+with_outer_ends <- function(ends, first, last) {
+  # 63 steps of 0.1 end just above 6.3, and the values of 6.3 would fall into the bin below.
+  inner <- unique(as.double(sprintf("%.15g", ends[-c(1, length(ends))])))
   c(first, inner[inner > first & inner < last], last)
 }

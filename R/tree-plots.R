@@ -2,6 +2,7 @@
 
 plot.rxDForest <- function(x, type = "l", main = deparse(substitute(x)), ...) {
   if (is.null(x$oob.err)) abort("argument", "There are no errors to plot, as `computeOobError` was below 0.")
+  main <- short_title(main, missing(main))
   label <- if (x$type == "class") "Out-of-bag error rate" else "Out-of-bag mean squared error"
   settings <- list(type = type, main = main, xlab = "Trees", ylab = label, col = group_colours(NULL, 2)[2], lwd = 2)
   plot_errors(x$oob.err, as.matrix(x$oob.err["oob.err"]), utils::modifyList(settings, list(...)))
@@ -9,6 +10,7 @@ plot.rxDForest <- function(x, type = "l", main = deparse(substitute(x)), ...) {
 
 plot.rxBTrees <- function(x, type = "l", lty = 1:5, lwd = 1, pch = NULL, col = 1:6, main = deparse(substitute(x)),
                           by.class = FALSE, ...) {
+  main <- short_title(main, missing(main))
   errors <- cbind(All = x$oob.err$oob.err, if (check_flag(by.class)) class_deviances(x))
   settings <- list(
     type = type, lty = lty, lwd = lwd, pch = pch, col = col, main = main, xlab = "Iterations",
@@ -32,7 +34,7 @@ plot_errors <- function(table, errors, settings) {
 }
 
 rxVarImpPlot <- function(x, sort = TRUE, n.var = 30, main = deparse(substitute(x)), ...) {
-  force(main)
+  main <- short_title(main, missing(main))
   trees <- trees_of(x)
   importance <- x$importance %||% ensemble_importance(trees, labels_of(x$params$variables[x$params$predictors]))
   rows <- if (check_flag(sort)) order(importance[, 1], decreasing = TRUE) else seq_len(nrow(importance))

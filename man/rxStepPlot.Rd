@@ -2,7 +2,7 @@
 \alias{rxStepPlot}
 \title{Plot the Coefficients of a Stepwise Selection}
 \description{
-Draws a line for each coefficient across the steps. The right axis gives its row in \code{x$stepCoefs}.
+Draws a line for each coefficient across the steps. Its name is in the right margin.
 }
 \usage{
 rxStepPlot(x, plotStepBreaks = TRUE, omitZeroCoefs = TRUE,

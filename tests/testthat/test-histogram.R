@@ -100,3 +100,12 @@ test_that("what can't be drawn is refused", {
   refused("xAxisMinMax", ~x, xAxisMinMax = 1)
   refused("must be numbers", ~x, fweights = "g")
 })
+
+test_that("a value on the end of a bin is in the bin that starts there, also in float32", {
+  tenths <- data.frame(x = 43:79 / 10)
+  expected <- c(rep(1, 35), 2)
+  expect_equal(heights(histogram_of(~x, tenths)), expected)
+  expect_equal(heights(histogram_of(~x, tenths, numBreaks = 37)), expected)
+  single <- local_store(tenths, colClasses = c(x = "float32"))
+  expect_equal(heights(histogram_of(~x, single, startVal = 4.3, endVal = 7.95)), rep(1, 37))
+})
