@@ -65,9 +65,11 @@ check_operands <- function(expr, scope) {
   if (is.null(scope$locals) && is_call_to(expr, c("+", "-", "*", "/", "^", "==", "!=", "<", "<=", ">", ">="))) {
     is_function <- function(name) !is_variable(name, scope) && is.function(get0(name, scope$env))
     unknown <- Find(is_function, vapply(Filter(is.name, as.list(expr)[-1]), as.character, ""))
-    if (!is.null(unknown)) abort_unknown_column(unknown, names(scope$hints), "the data")
+    if (!is.null(unknown)) abort_unknown_variable(unknown, scope)
   }
 }
+
+abort_unknown_variable <- function(name, scope) abort_unknown_column(name, sort(names(scope$hints)), "the data")
 
 is_empty_argument <- function(expr) is.name(expr) && as.character(expr) %in% c("", "...")
 
@@ -102,7 +104,7 @@ column_node <- function(name, hint) {
 evaluated_node <- function(expr, scope, variables) {
   tryCatch(constant_node(eval(expr, new.env(parent = scope$env))), error = function(problem) {
     unknown <- Find(function(name) !exists(name, scope$env), variables)
-    if (!is.null(unknown) && is.null(scope$locals)) abort_unknown_column(unknown, names(scope$hints), "the data")
+    if (!is.null(unknown) && is.null(scope$locals)) abort_unknown_variable(unknown, scope)
     whole_node(expr)
   })
 }

@@ -1,7 +1,22 @@
 # Checks of single arguments. Each names the argument, what it must be and what it was.
 
 abort_argument <- function(name, need, value) {
-  abort("argument", backticks(name), " must be ", need, ", not ", brief(value), ".")
+  abort("argument", backticks(name), " must be ", need, ", not ", described(value), ".")
+}
+
+# A value as a message shows it. The code of a large object would say less than its kind.
+described <- function(value) {
+  if (is.name(value) && !nzchar(value)) {
+    "left out"
+  } else if (is.function(value)) {
+    "a function"
+  } else if (is.data.frame(value)) {
+    "a data frame"
+  } else if (is.array(value) || is.object(value) && !is.language(value)) {
+    paste("an object of class", class(value)[1])
+  } else {
+    brief(value)
+  }
 }
 
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)

@@ -45,6 +45,17 @@ tail.RxDataSource <- function(x, n = 6L, addrownums = TRUE, reportProgress = 0L,
   })
 }
 
+`[.RxDataSource` <- function(x, ...) {
+  abort(
+    "unsupported", "A data source holds no rows, so it can't be indexed. `rxDataStep()` reads a data frame from it, ",
+    "with `varsToKeep` and `rowSelection` to choose a part."
+  )
+}
+
+`[[.RxDataSource` <- `[.RxDataSource`
+
+`$.RxDataSource` <- function(x, name) x[name]
+
 summary.RxDataSource <- function(object, ...) rxSummary(~., data = object, ...)
 
 as.data.frame.RxDataSource <- function(x, row.names = NULL, optional = FALSE, ...) {

@@ -64,8 +64,17 @@ run_code <- function(job, context, code, what) {
   running$objects <- context$objects
   on.exit(running$objects <- outer)
   withCallingHandlers(noting_warnings(job, code), error = function(problem) {
-    abort("transform", what, " failed: ", conditionMessage(problem))
+    abort("transform", what, " failed: ", conditionMessage(problem), scalar_advice(problem))
   })
+}
+
+# Newcomers write a transform for one row, and R's own message does not say what to do.
+scalar_advice <- function(problem) {
+  call <- conditionCall(problem)
+  if (is_call_to(call, c("if", "&&", "||")) && grepl("length", conditionMessage(problem), fixed = TRUE)) {
+    instead <- c(`if` = "ifelse()", `&&` = "&", `||` = "|")[[as.character(call[[1]])]]
+    paste0(". A column has many rows at once, so use ", backticks(instead), " for ", backticks(call[[1]]), ".")
+  }
 }
 
 running_objects <- function() {

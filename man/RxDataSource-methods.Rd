@@ -11,11 +11,15 @@
 \alias{as.data.frame.RxDataSource}
 \alias{formula.RxDataSource}
 \alias{names<-.RxXdfData}
+\alias{[.RxDataSource}
+\alias{[[.RxDataSource}
+\alias{$.RxDataSource}
 \alias{show,RxFileData-method}
 \title{Look at a Data Source as at a Data Frame}
 \description{
 Base R's functions for inspecting a data frame also work on a data source, and so do those built on them, such as
-\code{nrow}, \code{ncol} and \code{colnames}. Printing a source shows its path and settings, and reads no data.
+\code{nrow}, \code{ncol} and \code{colnames}. Printing a source shows its path and settings, and reads no data. A source
+can't be indexed with \code{[} or \code{$}: \code{\link{rxDataStep}} reads a part of it.
 }
 \usage{
 \method{names}{RxDataSource}(x)
