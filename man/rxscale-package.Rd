@@ -6,7 +6,7 @@
 \description{
 Imports, stores, transforms, summarises, plots and models data that does not fit in memory, with the functions and printed
 output of the discontinued RevoScaleR package. A multi-threaded engine written in Rust works through the data a part at
-a time.
+a time. \code{vignette("rxscale")} is a tour.
 }
 \section{Where to start}{
 \tabular{ll}{
