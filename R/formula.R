@@ -11,18 +11,30 @@ check_formula <- function(formula, env) {
 
 # Terms as lists of expressions.
 split_terms <- function(expr) {
+  if (is.name(expr)) {
+    return(list(list(expr)))
+  }
   # A long sum nests deeply on its left, so that side is walked in a loop.
-  tail <- list()
+  parts <- list()
+  subtracts <- logical()
   while (is_call_to(expr, c("+", "-")) && length(expr) == 3) {
-    tail[[length(tail) + 1]] <- list(adds = is_call_to(expr, "+"), terms = split_terms(expr[[3]]))
+    parts[[length(parts) + 1]] <- split_terms(expr[[3]])
+    subtracts[length(parts)] <- expr[[1]] == quote(`-`)
     expr <- expr[[2]]
   }
-  terms <- summand_terms(expr)
-  for (part in rev(tail)) {
-    removed <- if (!part$adds) c(attr(terms, "removed"), part$terms) else attr(terms, "removed")
-    terms <- structure(if (part$adds) c(terms, part$terms) else setdiff(terms, part$terms), removed = removed)
+  combined_terms(summand_terms(expr), rev(parts), rev(subtracts))
+}
+
+# Each of `parts` is added to `terms` in turn, or taken from them if it `subtracts`.
+combined_terms <- function(terms, parts, subtracts) {
+  removed <- c(attr(terms, "removed"), unlist(parts[subtracts], recursive = FALSE))
+  added <- 0
+  for (at in c(which(subtracts), length(parts) + 1)) {
+    terms <- c(terms, unlist(parts[added + seq_len(at - added - 1)], recursive = FALSE))
+    if (at <= length(parts)) terms <- setdiff(terms, parts[[at]])
+    added <- at
   }
-  structure(unique(terms), removed = attr(terms, "removed"))
+  structure(unique(terms), removed = removed)
 }
 
 summand_terms <- function(expr) {
@@ -43,8 +55,7 @@ summand_terms <- function(expr) {
 }
 
 formula_variable <- function(expr, env) {
-  if (is_string(expr)) expr <- as.name(expr)
-  if (is.name(expr)) {
+  if (is.name(expr) || is_string(expr)) {
     name <- enc2utf8(as.character(expr))
     return(list(label = name, name = name, column = name))
   }
@@ -77,7 +88,7 @@ floor_settings <- function(expr, env) {
 
 term_label <- function(term) paste(vapply(term, function(variable) variable$label, ""), collapse = ":")
 
-columns_of <- function(variables) vapply(variables, function(variable) variable$column, "")
+columns_of <- function(variables) vapply(variables, `[[`, "", "column")
 
 # The arguments `pweights` and `fweights` as one variable, or NULL. Its `parts` are the variables that they name.
 weight_variable <- function(pweights, fweights) {

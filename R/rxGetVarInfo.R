@@ -48,14 +48,37 @@ storage_names <- c(
 
 variable_infos <- function(input, columns, with_levels, reads_all) {
   if (!is_at_hand(input) && reads_all) input <- spooled_input(make_plan(input, carried = columns))
-  positions <- match(columns, input$fields$name)
-  ranges <- column_ranges(input, positions, input$reported_ranges)
-  labels <- if (with_levels) input_value_labels(input)
-  info <- function(at, range) {
-    labelled <- drop_null(list(valueInfoCodes = labels[[at]]$codes, valueInfoLabels = labels[[at]]$labels))
-    structure(c(variable_info(input, at, range, with_levels), labelled), class = "rxVarInfo")
+  fields <- input$fields
+  positions <- match(columns, fields$name)
+  ranges <- range_ends(input, positions, input$reported_ranges)
+  labels <- if (with_levels) input_value_labels(input)[positions] else vector("list", length(positions))
+  # Wide tables have thousands of columns with nothing to tell but their type and range.
+  types <- fields$type[positions]
+  is_usual <- types %in% names(usual_storage) & !nzchar(fields$description[positions]) & lengths(labels) == 0
+  is_usual <- is_usual & is.na(ranges$low) == is.na(ranges$high)
+  infos <- vector("list", length(positions))
+  infos[is_usual] <- usual_infos(types[is_usual], ranges$low[is_usual], ranges$high[is_usual])
+  for (i in which(!is_usual)) {
+    info <- variable_info(input, positions[i], c(ranges$low[i], ranges$high[i]), with_levels)
+    labelled <- drop_null(list(valueInfoCodes = labels[[i]]$codes, valueInfoLabels = labels[[i]]$labels))
+    infos[[i]] <- structure(c(info, labelled), class = "rxVarInfo")
   }
-  structure(stats::setNames(Map(info, positions, ranges), columns), class = "rxVarInfoList")
+  structure(infos, names = columns, class = "rxVarInfoList")
+}
+
+usual_storage <- storage_names[c("logical", "integer", "numeric", "character")]
+
+usual_infos <- function(types, low, high) {
+  storage <- unname(usual_storage[types])
+  lapply(seq_along(types), function(i) {
+    info <- if (is.na(low[i])) {
+      list(varType = types[i], storage = storage[i])
+    } else {
+      list(varType = types[i], storage = storage[i], low = low[i], high = high[i])
+    }
+    class(info) <- "rxVarInfo"
+    info
+  })
 }
 
 variable_info <- function(input, at, range, with_levels) {
@@ -77,25 +100,38 @@ variable_info <- function(input, at, range, with_levels) {
   ))
 }
 
-# The low and high of each column: as declared, or else from its values, where these are at hand, or else
+# The `low` and the `high` of each column: as declared, or else from its values, where these are at hand, or else
 # the `min` and `max` in `stored`.
-column_ranges <- function(input, positions, stored = NULL) {
-  if (input$kind == "xdf") stored <- store_facts(input)$moments
-  lapply(positions, function(at) {
-    type <- input$fields$type[at]
-    found <- if (type %in% "logical") {
-      c(0, 1)
-    } else if (type %in% c("character", factor_types, NA)) {
-      NULL
-    } else if (input$kind != "frame") {
-      c(stored$min[at], stored$max[at])
-    } else {
-      values <- as.double(input$frame[[at]])
-      c(min(values, Inf, na.rm = TRUE), max(values, -Inf, na.rm = TRUE))
-    }
-    declared <- c(input$fields$low[at], input$fields$high[at])
-    if (isTRUE(found[1] <= found[2])) ifelse(is.na(declared), found, declared) else declared
-  })
+range_ends <- function(input, positions, stored = NULL) {
+  types <- input$fields$type[positions]
+  low <- high <- rep(NA_real_, length(positions))
+  measured <- which(!types %in% c("logical", "character", factor_types, NA))
+  if (input$kind == "frame") {
+    found <- frame_ranges(input$frame[positions[measured]])
+  } else {
+    if (input$kind == "xdf") stored <- store_facts(input)$moments
+    found <- lapply(stored[c("min", "max")], `[`, positions[measured])
+  }
+  low[measured] <- found$min %||% NA
+  high[measured] <- found$max %||% NA
+  low[types %in% "logical"] <- 0
+  high[types %in% "logical"] <- 1
+  end <- function(declared, found) {
+    undeclared <- which(is.na(declared) & low <= high)
+    replace(as.double(declared), undeclared, found[undeclared])
+  }
+  list(low = end(input$fields$low[positions], low), high = end(input$fields$high[positions], high))
+}
+
+column_ranges <- function(input, positions) {
+  ends <- range_ends(input, positions)
+  Map(c, ends$low, ends$high)
+}
+
+frame_ranges <- function(columns) {
+  is_classed <- vapply(columns, is.object, NA)
+  columns[is_classed] <- lapply(columns[is_classed], as.double)
+  list(min = vapply(columns, min, 0, Inf, na.rm = TRUE), max = vapply(columns, max, 0, -Inf, na.rm = TRUE))
 }
 
 `[.rxVarInfoList` <- function(x, i) structure(unclass(x)[i], class = class(x))

@@ -53,44 +53,60 @@ is_dot <- function(expr) identical(expr, quote(.))
 
 summarise <- function(input, request) {
   written <- unique(unlist(request$terms, recursive = FALSE))
-  variables <- lapply(Filter(Negate(is_dot), written), formula_variable, request$env)
-  variables <- c(variables, weight_variables(request$weight))
-  has_dot <- any(vapply(written, is_dot, NA))
+  dots <- vapply(written, is_dot, NA)
+  variables <- c(lapply(written[!dots], formula_variable, request$env), weight_variables(request$weight))
+  has_dot <- any(dots)
   is_usable <- function(types) !types %in% c("character", NA)
   others <- if (has_dot) input$columns[is_usable(input$fields$type[match(input$columns, input$fields$name)])]
   plan <- analysis_plan(input, request$transforms, variables, others)
   terms <- dot <- NULL
   pick <- function(names, types) {
-    computed <- Filter(function(it) !is.null(it[["expr"]]), variables)
-    hidden <- c(columns_of(computed), request$pweights, request$fweights, setdiff(input$fields$name, input$columns))
-    dot <<- if (has_dot) setdiff(names[is_usable(types)], hidden)
+    if (has_dot) {
+      computed <- Filter(function(it) !is.null(it[["expr"]]), variables)
+      hidden <- c(columns_of(computed), request$pweights, request$fweights, setdiff(input$fields$name, input$columns))
+      dot <<- setdiff(names[is_usable(types)], hidden)
+    }
     union(dot, columns_of(variables))
   }
   pass <- run_pass(plan, tally_sink(input$job, pick, function(stream) {
-    terms <<- lapply(expanded_terms(request$terms, dot), summary_term, stream, plan, request)
+    terms <<- resolved_terms(expanded_terms(request$terms, dot), stream, plan, request)
     summary_tallies(terms, stream, request)
   }))
   summary_result(terms, pass, request)
 }
 
+# `dot` names the columns that `.` stands for, and is NULL if the formula has none.
 expanded_terms <- function(terms, dot) {
+  removed <- attr(terms, "removed")
   expand <- function(term) {
     at <- Position(is_dot, term)
-    with_name <- function(name) replace(term, at, list(name))
-    if (is.na(at)) list(term) else lapply(setdiff(lapply(dot, as.name), term), with_name)
+    with_name <- function(name) replace(term, at, list(as.name(name)))
+    if (is.na(at)) list(term) else lapply(setdiff(dot, as.character(Filter(is.name, term))), with_name)
   }
-  setdiff(unlist(lapply(terms, expand), recursive = FALSE), attr(terms, "removed"))
+  if (!is.null(dot)) terms <- unlist(lapply(terms, expand), recursive = FALSE)
+  if (length(removed) > 0) setdiff(terms, removed) else unique(terms)
 }
 
-# A term has a `label`, the `groups` that it counts by, and the `numbers` whose product it measures.
+# A term has a `label`, the `groups` that it counts by, and the `positions` of the numbers whose product it measures,
+# which have the label `measured`. A summary may have thousands that are just a column of numbers.
+resolved_terms <- function(terms, stream, plan, request) {
+  bare_name <- function(term) if (length(term) == 1 && is.name(term[[1]])) as.character(term[[1]]) else NA_character_
+  positions <- as.double(match(vapply(terms, bare_name, ""), stream$names))
+  is_column <- stream$types[positions] %in% number_types
+  column_term <- function(at) list(label = stream$names[at], positions = at)
+  terms[is_column] <- lapply(positions[is_column], column_term)
+  terms[!is_column] <- lapply(terms[!is_column], summary_term, stream, plan, request)
+  terms
+}
+
 summary_term <- function(exprs, stream, plan, request) {
   variables <- lapply(exprs, formula_variable, request$env)
   groups <- vapply(variables, is_grouping, NA, stream)
   numbers <- variables[!groups]
-  at <- if (length(numbers) == 1) position_in(stream, numbers[[1]])
+  at <- vapply(numbers, position_in, 0, stream = stream)
   is_time <- isTRUE(stream$types[at] %in% c("Date", "POSIXct"))
   list(
-    label = term_label(variables), numbers = numbers,
+    label = term_label(variables), measured = term_label(numbers), positions = at,
     groups = lapply(variables[groups], function(it) with_key(c(it, type = type_in(stream, it)), stream, plan)),
     prototype = if (is_time) prototype_of(stream$types[at], stream$fields$unit[at])
   )
@@ -99,14 +115,13 @@ summary_term <- function(exprs, stream, plan, request) {
 # First a tally that counts the rows and measures all terms without groups, then one for each other term. With both
 # kinds of weight, a second series sums the probability weights again, as the variance needs their squares.
 summary_tallies <- function(terms, stream, request) {
-  positions <- function(variables) as.double(match(columns_of(variables), stream$names))
   common <- list(
     weights = weight_position(stream, request$weight),
     required = if (!request$by_term) seq_along(stream$names)
   )
   keys <- function(term) lapply(term$groups, function(variable) variable$key)
-  is_plain <- lengths(lapply(terms, keys)) == 0
-  measures <- lapply(terms, function(term) positions(term$numbers))
+  is_plain <- part_lengths(terms, "groups") == 0
+  measures <- lapply(terms, `[[`, "positions")
   grouped <- function(term, measure) c(common, list(keys = keys(term), measures = list(measure)))
   squares <- function(term, measure) {
     list(

@@ -1,30 +1,44 @@
 # Turns the tallies of rxSummary() into its tables.
 
 summary_result <- function(terms, pass, request) {
-  is_plain <- vapply(terms, function(term) length(term$groups) == 0, NA)
-  totals <- lapply(pass$result[[1]]$moments, pooled)
-  tallies <- vector("list", length(terms))
-  tallies[is_plain] <- lapply(totals[-1], function(moments) list(moments = list(moments)))
-  tallies[!is_plain] <- pass$result[1 + seq_len(sum(!is_plain))]
-  squares <- pass$result[-seq_len(1 + sum(!is_plain))]
-  for (i in seq_along(squares)) tallies[[i]]$moments[[1]]$squared_weight <- squares[[i]]$moments[[1]]$sum
+  factors <- part_lengths(terms, "groups")
+  is_plain <- factors == 0
+  is_counted <- part_lengths(terms, "positions") == 0
+  grouped <- pass$result[1 + seq_len(sum(!is_plain))]
+  squares <- lapply(pass$result[-seq_len(1 + sum(!is_plain))], function(tally) tally$moments[[1]]$sum)
+  if (length(squares) > 0) grouped <- Map(with_squared_weight, grouped, squares[!is_plain])
+  parts <- Map(grouped_part, terms[!is_plain], grouped, list(request))
 
-  parts <- Map(summary_part, terms, tallies, list(request))
-  overall <- lapply(stats::setNames(nm = names(counted(0))), function(name) {
-    vapply(parts, function(part) sum(part$overall[[name]]), 0)
-  })
-  is_counted <- vapply(terms, function(term) length(term$numbers) == 0, NA)
-  has_one_factor <- vapply(terms, function(term) length(term$groups) == 1, NA)
-  table <- c(list(Name = vapply(terms, function(term) term$label, "")), statistics_of(overall, request, is_counted))
-  c(observation_counts(totals[[1]], pass$rows, request), list(
+  overall <- vector("list", length(terms))
+  overall[is_plain] <- pass$result[[1]]$moments[-1]
+  overall[!is_plain] <- lapply(parts, function(part) part$overall)
+  overall <- stacked_moments(overall)
+  if (length(squares) > 0) overall$squared_weight[is_plain] <- vapply(squares[is_plain], sum, 0)
+  table <- c(list(Name = vapply(terms, `[[`, "", "label")), statistics_of(overall, request, is_counted))
+  c(observation_counts(pooled(pass$result[[1]]$moments[[1]]), pass$rows, request), list(
     sDataFrame = as_frame(table, length(terms)),
-    categorical = lapply(parts[!is_plain], function(part) part$table),
-    categorical.type = if (all(is_plain)) "none" else ifelse(is_counted & has_one_factor, "counts", "cube")[!is_plain],
+    categorical = lapply(parts, function(part) part$table),
+    categorical.type = if (all(is_plain)) "none" else ifelse(is_counted & factors == 1, "counts", "cube")[!is_plain],
     layout = list(
-      is_counted = is_counted, prototypes = lapply(terms, function(term) term$prototype),
-      categorical = Map(category_layout, terms[!is_plain], parts[!is_plain])
+      is_counted = is_counted, prototypes = lapply(terms, `[[`, "prototype"),
+      categorical = Map(category_layout, terms[!is_plain], parts)
     )
   ))
+}
+
+with_squared_weight <- function(tally, squares) {
+  tally$moments[[1]]$squared_weight <- squares
+  tally
+}
+
+part_lengths <- function(terms, part) lengths(lapply(terms, `[[`, part))
+
+# The moments of several measures, each of one group or of none, as vectors with an element for each.
+stacked_moments <- function(measures) {
+  none <- counted(0)
+  measures[part_lengths(measures, "count") == 0] <- list(none)
+  values <- matrix(as.double(unlist(lapply(measures, `[`, names(none)), use.names = FALSE)), length(none))
+  stats::setNames(lapply(seq_along(none), function(moment) values[moment, ]), names(none))
 }
 
 # Frequency weights stand for rows; probability weights don't.
@@ -40,14 +54,10 @@ observation_counts <- function(total, rows, request) {
 
 category_layout <- function(term, part) {
   list(
-    label = term$label, is_counted = length(term$numbers) == 0, factors = length(term$groups),
-    prototype = term$prototype, measured = term_label(term$numbers),
+    label = term$label, is_counted = length(term$positions) == 0, factors = length(term$groups),
+    prototype = term$prototype, measured = term$measured,
     valid = part$overall$weight, missing = part$overall$missing
   )
-}
-
-summary_part <- function(term, tally, request) {
-  if (length(term$groups) == 0) list(overall = tally$moments[[1]]) else grouped_part(term, tally, request)
 }
 
 grouped_part <- function(term, tally, request) {
@@ -56,12 +66,12 @@ grouped_part <- function(term, tally, request) {
   overall <- pooled(lapply(moments, `[`, !cells$left_out))
   overall$missing <- overall$missing + sum(moments$weight[cells$left_out], moments$missing[cells$left_out])
   moments <- cell_moments(moments, cells$group)
-  columns <- if (length(term$numbers) == 0) {
+  columns <- if (length(term$positions) == 0) {
     c(cells$factors, list(Counts = moments$weight))
   } else {
     spelt <- function(variable, factor) paste0(variable$label, "=", factor, recycle0 = TRUE)
     levels <- do.call(paste, c(unname(Map(spelt, term$groups, cells$factors)), sep = ", "))
-    category <- paste(term_label(term$numbers), "for", levels, recycle0 = TRUE)
+    category <- paste(term$measured, "for", levels, recycle0 = TRUE)
     request$statistics <- setdiff(request$statistics, "MissingObs")
     statistics <- statistics_of(moments, request)
     names(statistics)[names(statistics) == "Mean"] <- "Means"

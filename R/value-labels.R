@@ -8,9 +8,10 @@ input_value_labels <- function(input) {
 }
 
 attached_value_labels <- function(x) {
-  labels <- list(codes = attr(x, ".rxValueInfoCodes"), labels = attr(x, ".rxValueInfoLabels"))
-  if (all(vapply(labels, is.character, NA)) && length(labels$codes) == length(labels$labels)) {
-    lapply(labels, as_utf8, "value labels")
+  codes <- attr(x, ".rxValueInfoCodes")
+  labels <- attr(x, ".rxValueInfoLabels")
+  if (is.character(codes) && is.character(labels) && length(codes) == length(labels)) {
+    lapply(list(codes = codes, labels = labels), as_utf8, "value labels")
   }
 }
 
