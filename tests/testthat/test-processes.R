@@ -23,6 +23,39 @@ test_that("a process that is killed while it writes leaves the file as it was, a
   }
 })
 
+test_that("a process that is killed while it appends to text leaves none of its rows", {
+  path <- local_csv(data.frame(n = 1:3))
+  before <- file_bytes(path)
+  child <- start_child(values = list(path = path), quote({
+    stall <- function(chunk) {
+      if (.rxChunkNum == 5) Sys.sleep(60 * ready())
+      list(n = runif(.rxNumRows))
+    }
+    rxDataStep(NULL, RxTextData(path), numRows = 6e5, rowsPerRead = 1e5, transformFunc = stall, append = "rows")
+  }))
+  wait_for_file(child$ready)
+  signal_child(child, tools::SIGKILL)
+  expect_null(child_outcome(child)$result)
+  expect_identical(file_bytes(path), before)
+  rxDataStep(data.frame(n = 4L), RxTextData(path), append = "rows")
+  expect_identical(utils::read.csv(path)$n, 1:4)
+  expect_identical(files_beside(path), "data.csv")
+})
+
+test_that("an append to text that was killed in its last copy is undone, unless others have written since", {
+  killed <- function(tail, env = parent.frame()) {
+    path <- local_bytes(charToRaw(paste0("n\n1\n", tail)), "data.csv", env)
+    journal <- c(charToRaw("RXSCADD\x1a"), int64(4), charToRaw("22\n33\n"))
+    writeBin(journal, file.path(dirname(path), ".data.csv.part"))
+    path
+  }
+  expect_identical(rxImport(killed("22\n3"))$n, 1L)
+  expect_identical(rxImport(killed("22\n7\n"))$n, c(1L, 22L, 7L))
+  path <- killed("22\n3")
+  rxDataStep(data.frame(n = 4L), RxTextData(path), append = "rows")
+  expect_identical(readLines(path), c("n", "1", "4"))
+})
+
 test_that("an interrupt stops the engine and leaves files as they were", {
   store <- rxDataStep(NULL, local_path(), numRows = 5e6)
   before <- tools::md5sum(store@file)

@@ -2,7 +2,8 @@
 
 mod amend;
 mod codec;
-mod index;
+pub(crate) mod index;
+mod journal;
 mod output;
 pub(crate) mod page;
 mod reader;

@@ -16,7 +16,7 @@ impl OutputFile {
         Ok(Self(target))
     }
 
-    /// More bytes at the end of the file. Readers may see them early, and a killed process leaves them behind.
+    /// More bytes at the end of the file. They wait in a journal until [`OutputFile::settle`].
     pub fn append(mut target: Target) -> Result<Self> {
         target.start_appending()?;
         Ok(Self(target))
@@ -42,8 +42,7 @@ impl OutputFile {
 
     /// The slow half of a commit: it syncs, if there is an older file to lose.
     pub fn settle(&mut self) -> Result<()> {
-        self.0.flush()?;
-        self.0.sync()
+        self.0.settle_bytes()
     }
 
     /// The last step, after [`OutputFile::settle`].

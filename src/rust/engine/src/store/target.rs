@@ -8,6 +8,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::index::{self, Extent, Slot};
+use super::journal;
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
@@ -17,7 +18,7 @@ pub struct Target {
     path: PathBuf,
     /// The file at `path`, locked.
     existing: Option<File>,
-    /// The file that will replace it, locked.
+    /// The file that will replace it, or the journal of an append, locked.
     replacement: Option<NamedTempFile>,
     /// While the existing file is being extended, the length to cut it back to.
     kept_bytes: Option<u64>,
@@ -47,6 +48,10 @@ fn replacement_name(path: &Path) -> String {
     format!(".{}.part", path.file_name().unwrap_or_default().to_string_lossy())
 }
 
+fn replacement_path(path: &Path) -> PathBuf {
+    folder(path).join(replacement_name(path))
+}
+
 /// Returns `false` if the writer of the replacement is still at work.
 fn remove_abandoned(partial: &Path) -> io::Result<bool> {
     if let Ok(abandoned) = File::open(partial) {
@@ -59,8 +64,7 @@ fn remove_abandoned(partial: &Path) -> io::Result<bool> {
 }
 
 fn create_replacement(path: &Path) -> io::Result<Option<NamedTempFile>> {
-    let name = replacement_name(path);
-    let partial = folder(path).join(&name);
+    let (name, partial) = (replacement_name(path), replacement_path(path));
     if !remove_abandoned(&partial)? {
         return Ok(None);
     }
@@ -91,14 +95,24 @@ impl Target {
         };
         match claim().map_err(Error::writing(&path))? {
             Some((existing, replacement)) => {
-                if existing.is_some() {
-                    // An append needs no right to change the folder, so a failure to tidy it is no error.
-                    remove_abandoned(&folder(&path).join(replacement_name(&path))).ok();
+                if let Some(existing) = &existing
+                    && let Ok(abandoned) = File::open(replacement_path(&path))
+                {
+                    journal::undo(&abandoned, existing).map_err(Error::writing(&path))?;
+                    // Extending a store needs no right to change the folder, so a failure to tidy it is no error.
+                    remove_abandoned(&replacement_path(&path)).ok();
                 }
                 let (kept_bytes, extending, buffer) = Default::default();
                 Ok(Self { path, existing, replacement, kept_bytes, extending, buffer, flushed: 0 })
             }
             None => Err(Error::Busy { path }),
+        }
+    }
+
+    /// Lets a reader undo an append that was killed, if it may write the file and nobody else is doing so.
+    pub fn recover(path: &Path) {
+        if fs::canonicalize(path).is_ok_and(|path| replacement_path(&path).exists()) {
+            Self::lock(path).ok();
         }
     }
 
@@ -119,12 +133,32 @@ impl Target {
         Ok(())
     }
 
-    /// Goes on after the last byte of the file, if there is one.
+    /// Starts the journal of an append, if there is a file to append to.
     pub(super) fn start_appending(&mut self) -> Result<()> {
         let metadata = self.existing.as_ref().map(File::metadata).transpose().map_err(Error::writing(&self.path))?;
         self.kept_bytes = metadata.map(|metadata| metadata.len());
-        self.flushed = self.kept_bytes.unwrap_or(0);
+        let Some(kept_bytes) = self.kept_bytes else { return Ok(()) };
+        match self.start_replacement() {
+            Ok(()) => self.buffer.resize(journal::HEADER_BYTES, 0),
+            // Where the file may be written but not its folder, the bytes go straight to its end.
+            Err(Error::Write { source, .. }) if source.kind() == io::ErrorKind::PermissionDenied => {
+                self.flushed = kept_bytes;
+            }
+            Err(error) => return Err(error),
+        }
         Ok(())
+    }
+
+    /// The journal of an append, the file that it is for, and the length that the file had.
+    fn journal(&self) -> Option<(&File, &File, u64)> {
+        Some((self.replacement.as_ref()?.as_file(), self.existing.as_ref()?, self.kept_bytes?))
+    }
+
+    /// The slow half of the commit of a file that is no store.
+    pub(super) fn settle_bytes(&mut self) -> Result<()> {
+        self.flush()?;
+        let Some((journal, file, kept_bytes)) = self.journal() else { return self.sync() };
+        journal::apply(journal, file, kept_bytes).map_err(Error::writing(&self.path))
     }
 
     /// Starts a new store.
@@ -200,6 +234,10 @@ impl Target {
 
     /// Makes what was written stay: it renames a new file into place, and lets an extended one keep its length.
     pub(super) fn keep(&mut self) -> Result<()> {
+        if let Some((journal, ..)) = self.journal() {
+            journal::retire(journal).map_err(Error::writing(&self.path))?;
+            self.replacement = None;
+        }
         self.kept_bytes = None;
         if let Some(replacement) = self.replacement.take() {
             let renamed =

@@ -11,6 +11,7 @@ use super::table::Format;
 use super::{FixedColumn, TextOptions, TextTable};
 use crate::pipeline::{Control, Table};
 use crate::source::match_columns;
+use crate::store::Target;
 use crate::{Error, Result};
 
 pub(super) struct TextFile {
@@ -30,6 +31,7 @@ impl TextTable {
     ) -> Result<Self> {
         let open = |path: &PathBuf, header| {
             control.check()?;
+            Target::recover(path);
             if fixed.is_empty() {
                 Self::open_delimited(path, options.clone(), header)
             } else {
