@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::index::{Chain, ColumnEntry, Extent, Root};
+use super::index::{Chain, ColumnEntry, ColumnFacts, Extent, Root};
 use super::writer::{distinct_names, extend_chain, put_root};
 use super::{Store, Target};
 use crate::Result;
@@ -26,12 +26,12 @@ impl Amendment {
         for (column, field) in &self.fields {
             let labels = new_labels(&mut target, &store, *column, field)?;
             let entry = &mut root.columns[*column];
-            let Field { name, kind, description, low, high, .. } = field.clone();
-            let changes_zone = matches!((&entry.kind, &kind), (Kind::Time(_), Kind::Time(_)));
-            let kind = if changes_zone { kind } else { entry.kind.clone() };
-            *entry = ColumnEntry { name, kind, description, low, high, labels, ..entry.clone() };
+            let changes_zone = matches!((&entry.facts.kind, &field.kind), (Kind::Time(_), Kind::Time(_)));
+            let kind = if changes_zone { &field.kind } else { &entry.facts.kind };
+            entry.facts = ColumnFacts { kind: kind.clone(), ..ColumnFacts::new(field, entry.facts.moments) };
+            entry.labels = labels;
         }
-        distinct_names(root.columns.iter().map(|column| &column.name))?;
+        distinct_names(root.columns.iter().map(|column| &column.facts.name))?;
         root.description = self.description.clone().unwrap_or(root.description);
         let obsolete = obsolete_records(&store, &root);
         let root = put_root(&mut target, &root)?;
@@ -43,7 +43,7 @@ impl Amendment {
 /// A part of a composite set may have only the first few levels, or no values and so a narrower type.
 fn new_labels(target: &mut Target, store: &Store, column: usize, field: &Field) -> Result<Chain> {
     let (old, mut chain) = (&store.root.columns[column], None);
-    if !old.kind.is_factor() {
+    if !old.facts.kind.is_factor() {
         extend_chain(target, &mut chain, field.value_labels.to_vec())?;
     } else if field.levels.is_empty() {
         chain = old.labels;

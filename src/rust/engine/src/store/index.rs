@@ -3,12 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use crate::aggregate::Moments;
-use crate::column::Kind;
+use crate::column::{Field, Kind};
 
 pub const MAGIC: [u8; 8] = *b"RXSCALE\x1a";
 pub const VERSION: u32 = 1;
 pub const SLOT_OFFSETS: [u64; 2] = [16, 48];
 pub const HEADER_BYTES: usize = 80;
+
+/// A fuzzer can't forge checksums, which would keep it out of the decoders.
+pub fn is_intact(bytes: &[u8], checksum: u32) -> bool {
+    cfg!(fuzzing) || crc32fast::hash(bytes) == checksum
+}
 
 /// A stretch of the file and its CRC-32.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +42,7 @@ impl Slot {
         let mut input = super::codec::Input(bytes);
         let mut word = || input.array().map(u64::from_le_bytes);
         let (generation, offset, len, checksums) = (word()?, word()?, word()?, word()?);
-        let intact = crc32fast::hash(&bytes[..28]) == (checksums >> 32) as u32 && offset.checked_add(len).is_some();
+        let intact = is_intact(&bytes[..28], (checksums >> 32) as u32) && offset.checked_add(len).is_some();
         intact.then_some(Self { generation, root: Extent { offset, len, checksum: checksums as u32 } })
     }
 
@@ -91,8 +96,9 @@ pub struct BlockRun {
     pub repeats: u64,
 }
 
+/// What a store and the manifest of a set both say about a column.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct ColumnEntry {
+pub struct ColumnFacts {
     pub name: String,
     pub kind: Kind,
     pub description: Option<String>,
@@ -100,6 +106,24 @@ pub struct ColumnEntry {
     pub high: Option<f64>,
     /// Of all its rows.
     pub moments: Moments,
+}
+
+impl ColumnFacts {
+    pub fn new(field: &Field, moments: Moments) -> Self {
+        let Field { name, kind, description, low, high, .. } = field.clone();
+        Self { name, kind, description, low, high, moments }
+    }
+
+    /// It has neither levels nor value labels.
+    pub fn field(&self) -> Field {
+        let Self { name, kind, description, low, high, .. } = self.clone();
+        Field { name, kind, description, low, high, ..Field::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ColumnEntry {
+    pub facts: ColumnFacts,
     /// Of [`PageEntry`].
     pub pages: Chain,
     /// Of the bytes of a factor's levels. In another column, of pairs of a code and its value label.

@@ -73,7 +73,7 @@ impl Committed {
                 read => filled += read,
             }
         }
-        Ok((crc32fast::hash(&bytes) == extent.checksum).then_some(bytes))
+        Ok(index::is_intact(&bytes, extent.checksum).then_some(bytes))
     }
 
     fn decoded<T>(&self, extent: Extent, decode: impl Fn(&[u8]) -> Option<T>) -> Result<T> {
@@ -115,13 +115,8 @@ impl Store {
         let file = Committed::open(path)?;
         let root = file.decoded(file.slot.root, Root::from_bytes)?;
         let field = |column: &index::ColumnEntry| {
-            Ok(Field {
-                description: column.description.clone(),
-                low: column.low,
-                high: column.high,
-                value_labels: file.chain(column.labels.filter(|_| !column.kind.is_factor()))?.into(),
-                ..Field::new(&column.name, column.kind.clone())
-            })
+            let value_labels = file.chain(column.labels.filter(|_| !column.facts.kind.is_factor()))?.into();
+            Ok(Field { value_labels, ..column.facts.field() })
         };
         let fields: Vec<Field> = root.columns.iter().map(field).collect::<Result<_>>()?;
         Ok(Self { file: Arc::new(file), levels: vec![OnceLock::new(); fields.len()], fields, root })
@@ -147,7 +142,7 @@ impl Store {
 
     /// Of the numbers, or the level numbers, of all rows. Text is only counted.
     pub fn moments(&self, column: usize) -> Moments {
-        self.root.columns[column].moments
+        self.root.columns[column].facts.moments
     }
 
     pub fn level_counts(&self, column: usize) -> Result<Vec<u64>> {
@@ -203,7 +198,7 @@ impl Table for Store {
             return Ok(levels.clone());
         }
         let entry = &self.root.columns[column];
-        let labels: Vec<Vec<u8>> = self.file.chain(entry.labels.filter(|_| entry.kind.is_factor()))?;
+        let labels: Vec<Vec<u8>> = self.file.chain(entry.labels.filter(|_| entry.facts.kind.is_factor()))?;
         Ok(self.levels[column].get_or_init(|| Arc::new(labels.iter().collect())).clone())
     }
 

@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
 
-use super::index::{BlockRun, Chain, ColumnEntry, Extent, Link, PageEntry, Root, Slot};
+use super::index::{BlockRun, Chain, ColumnEntry, ColumnFacts, Extent, Link, PageEntry, Root, Slot};
 use super::page::{self, Compression, EncodedPage};
 use super::{Store, Target};
 use crate::column::{Batch, Column, Field, Schema, Values};
@@ -63,7 +63,7 @@ impl ColumnWriter {
     }
 
     fn add_page(&mut self, target: &mut Target, page: &EncodedPage) -> Result<()> {
-        self.entry.moments.merge(&page.moments);
+        self.entry.facts.moments.merge(&page.moments);
         for &(number, rows) in &page.level_counts {
             self.level_counts.resize(self.level_counts.len().max(number as usize), 0);
             self.level_counts[number as usize - 1] += rows;
@@ -107,14 +107,13 @@ impl ColumnWriter {
             extend_chain(target, &mut self.entry.labels, field.value_labels.to_vec())?;
         }
         extend_chain(target, &mut self.entry.level_counts, counts)?;
-        let Field { name, kind, description, low, high, .. } = field;
-        Ok(ColumnEntry { name, kind, description, low, high, ..self.entry })
+        Ok(ColumnEntry { facts: ColumnFacts::new(&field, self.entry.facts.moments), ..self.entry })
     }
 
     /// Copies a column into a new file without decoding it.
     fn copy(target: &mut Target, store: &Store, column: usize, control: &Control) -> Result<ColumnEntry> {
         let mut writer = Self { level_counts: store.level_counts(column)?, ..Self::default() };
-        writer.entry.moments = store.moments(column);
+        writer.entry.facts.moments = store.moments(column);
         let pages = store.pages(column)?;
         for (page, entry) in pages.entries.iter().enumerate() {
             control.check()?;
@@ -192,7 +191,7 @@ impl StoreSink {
                 schema = Schema::new((0..held.len()).map(|column| old.field(column)).collect::<Result<Vec<_>>>()?);
                 for (place, (writer, entry)) in columns.iter_mut().zip(&old.root.columns).enumerate() {
                     (writer.entry, writer.levels_stored) = (entry.clone(), old.levels(place)?.len());
-                    if entry.moments.count > 0.0 {
+                    if entry.facts.moments.count > 0.0 {
                         schema.mark_used(place);
                     }
                 }
@@ -284,7 +283,7 @@ impl StoreSink {
         target: &mut Target,
         control: &Control,
     ) -> Result<Vec<ColumnEntry>> {
-        let mut written: HashMap<_, _> = written.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
+        let mut written: HashMap<_, _> = written.into_iter().map(|entry| (entry.facts.name.clone(), entry)).collect();
         let held = places_by_name(old.fields());
         let entry = |name: &String| match (written.remove(name), held.get(name.as_str())) {
             (Some(entry), _) => Ok(entry),

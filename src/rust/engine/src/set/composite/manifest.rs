@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::aggregate::Moments;
 use crate::column::{Field, Kind};
+use crate::store::index::{ColumnFacts, is_intact};
 use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"RXSCSET\x1a";
@@ -23,12 +24,7 @@ pub struct Manifest {
 /// A column over all parts. The levels of each part are the first few of these.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ColumnRecord {
-    pub name: String,
-    pub kind: Kind,
-    pub description: Option<String>,
-    pub low: Option<f64>,
-    pub high: Option<f64>,
-    pub moments: Moments,
+    pub facts: ColumnFacts,
     /// The label of each level, and its rows.
     pub levels: Vec<(Vec<u8>, u64)>,
     pub value_labels: Vec<(String, String)>,
@@ -59,14 +55,13 @@ pub fn part_name(number: u64) -> String {
 impl ColumnRecord {
     /// What is said about a column, before any of its rows are counted.
     pub fn without_rows(field: &Field) -> Self {
-        let Field { name, description, low, high, value_labels, .. } = field.clone();
-        Self { name, description, low, high, value_labels: value_labels.to_vec(), ..Self::default() }
+        let facts = ColumnFacts { kind: Kind::default(), ..ColumnFacts::new(field, Moments::default()) };
+        Self { facts, levels: Vec::new(), value_labels: field.value_labels.to_vec() }
     }
 
     pub fn field(&self) -> Field {
         let levels = Arc::new(self.levels.iter().map(|(label, _)| label).collect());
-        let Self { name, kind, description, low, high, value_labels, .. } = self.clone();
-        Field { name, kind, levels, description, low, high, value_labels: value_labels.into() }
+        Field { levels, value_labels: self.value_labels.as_slice().into(), ..self.facts.field() }
     }
 }
 
@@ -89,7 +84,7 @@ impl Manifest {
         let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         let (checksum, body) = rest.split_first_chunk().ok_or_else(damaged)?;
         match u32::from_le_bytes(*version) {
-            VERSION if crc32fast::hash(body) == u32::from_le_bytes(*checksum) => {
+            VERSION if is_intact(body, u32::from_le_bytes(*checksum)) => {
                 postcard::from_bytes(body).map_err(|_| damaged())
             }
             VERSION => Err(damaged()),

@@ -78,7 +78,7 @@ impl CompositeSet {
     }
 
     pub fn moments(&self, column: usize) -> Moments {
-        self.manifest.columns[column].moments
+        self.manifest.columns[column].facts.moments
     }
 
     pub fn level_counts(&self, column: usize) -> impl Iterator<Item = u64> {

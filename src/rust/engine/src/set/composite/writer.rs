@@ -129,7 +129,7 @@ impl SetWriter {
         if self.new.parts.is_empty() {
             self.new.columns = part.fields().iter().map(ColumnRecord::without_rows).collect();
         }
-        let names: Vec<Field> = self.new.columns.iter().map(|it| Field::new(&it.name, it.kind.clone())).collect();
+        let names: Vec<Field> = self.new.columns.iter().map(|it| it.facts.field()).collect();
         for (record, column) in self.new.columns.iter_mut().zip(Field::appended_order(&names, part.fields())?) {
             absorb(record, part, column)?;
         }
@@ -147,13 +147,13 @@ impl SetWriter {
 /// Adds what a part holds of a column to the set's record of it.
 fn absorb(record: &mut ColumnRecord, part: &Store, column: usize) -> Result<()> {
     let (field, moments) = (part.field(column)?, part.moments(column));
-    let mut schema = Schema::new([Field::new(&record.name, record.kind.clone())]);
-    if record.moments.count > 0.0 {
+    let mut schema = Schema::new([record.facts.field()]);
+    if record.facts.moments.count > 0.0 {
         schema.mark_used(0);
     }
     schema.widen(0, &field.kind, moments.count == 0.0)?;
-    record.kind = schema.fields().remove(0).kind;
-    record.moments.merge(&moments);
+    record.facts.kind = schema.fields().remove(0).kind;
+    record.facts.moments.merge(&moments);
     let known = record.levels.len();
     record.levels.extend(field.levels.iter().skip(known).map(|label| (label.to_vec(), 0)));
     record.levels.iter_mut().zip(part.level_counts(column)?).for_each(|((_, rows), more)| *rows += more);
