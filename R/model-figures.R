@@ -111,7 +111,19 @@ spelt_out <- function(expr, fixing) {
   if (is_call_to(expr, "[") && length(expr) == 4 && is_call_to(expr[[2]], "scale") && is_empty_argument(expr[[3]])) {
     return(expr[[2]])
   }
-  with_fixed_codes(expr, fixing)
+  if (is_call_to(expr, "cut")) with_open_bins(expr, fixing) else with_fixed_codes(expr, fixing)
+}
+
+# Breaks that come from the training data are no reason to leave a more extreme value without a bin.
+with_open_bins <- function(expr, fixing) {
+  call <- quietly(match.call(cut.default, expr))
+  breaks <- part_node(call$breaks, fixing)
+  is_from_data <- breaks$reach == "total" || is.numeric(breaks$value) && length(breaks$value) == 1
+  if (!is_from_data || part_node(call$x, fixing)$reach != "row") {
+    return(expr)
+  }
+  call$x <- substitute(pmin(pmax(x, min(x, na.rm = TRUE)), max(x, na.rm = TRUE)), list(x = call$x))
+  call
 }
 
 with_fixed_codes <- function(expr, fixing) {

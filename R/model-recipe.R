@@ -42,7 +42,8 @@ with_fixed_step <- function(plan, written) {
   columns <- names(plan$hints)
   env <- plan$context$envir %||% written$env
   kept <- list(
-    name = written$name, expr = without_source(written$expr), is_term = written$is_term, spans_rows = spans_rows,
+    name = written$name, expr = without_source(written$expr), is_term = written$is_term,
+    rows_spanned = if (spans_rows) rows_signature(plan, written$expr),
     env = captured_env(written$expr, env, c(columns, names(plan$context$objects))),
     uses = if (is.null(plan$func)) intersect(columns_used(plan, written$expr), columns) else variables_in(written$expr)
   )
@@ -81,7 +82,7 @@ replayed_plan <- function(input, recipe, columns) {
   # Code may assign to its variables, and the model must stay as it is.
   for (i in seq_along(steps)) steps[[i]]$env <- captured_env(steps[[i]]$expr, steps[[i]]$env)
   arguments <- list(
-    steps = lapply(steps, `[`, c("name", "expr", "env", "is_term", "spans_rows")), selection = list(expr = NULL),
+    steps = lapply(steps, `[`, c("name", "expr", "env", "is_term", "rows_spanned")), selection = list(expr = NULL),
     objects = portable(recipe$objects), func = portable(recipe$func), packages = recipe$packages,
     func_columns = if (!is.null(recipe$func_columns)) intersect(recipe$func_columns, input$fields$name),
     func_rules = list(keeps_all = TRUE), is_prediction = TRUE, add_step = with_replayed_step
@@ -99,13 +100,13 @@ check_time_types <- function(trained, input) {
   }
 }
 
-# A step that still needs whole columns, such as a rank, can only be worked out within the new data.
+# A step that still needs whole columns, such as a rank, means something else among other rows.
 with_replayed_step <- function(plan, written) {
-  if (isTRUE(written$spans_rows)) {
-    add_notes(plan$input$job, warnings = paste(
-      step_label(written), "depends on the other rows in a way that the model could not fix when it was fitted.",
-      "It is computed within the new data."
-    ))
+  if (!is.null(written$rows_spanned) && !identical(written$rows_spanned, rows_signature(plan, written$expr))) {
+    abort(
+      "transform", step_label(written), " depends on the other rows, so only the training data can be scored. ",
+      "Make that column with `rxDataStep()`, for each data set, and fit the model to it."
+    )
   }
   with_step(plan, written)
 }
@@ -118,4 +119,14 @@ depends_on_other_rows <- function(plan, step) {
   values <- quietly(eval(step$expr, columns, step$env))
   proof <- function() check_proof(c(step, state = new.env()), columns, values, list(number = 1))
   length(values) > 1 && isTRUE(tryCatch(proof(), rxscale_error_transform = function(problem) TRUE))
+}
+
+# Recognises the columns that `expr` reads, in a source of any kind: their length, and a digest of their first rows.
+rows_signature <- function(plan, expr) {
+  names <- intersect(columns_used(plan, expr), names(plan$hints))
+  path <- tempfile("rxscale-")
+  on.exit(unlink(path))
+  first <- lapply(whole_columns(first_rows_plan(plan), names), function(x) if (is.numeric(x)) as.double(x) else x)
+  writeLines(enc2utf8(as.character(unlist(lapply(first, as.character)))), path, useBytes = TRUE)
+  paste(whole_number(column_moments(plan_for(plan, names[1]))$rows), tools::md5sum(path))
 }

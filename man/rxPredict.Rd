@@ -62,8 +62,11 @@ An \file{.xdf} file that exists \tab It gains the columns, so several models can
 The model's transforms are computed again, but not its \code{rowSelection}. A figure of a whole column keeps its value
 from the training data: a mean or a quantile, and those within \code{scale()}, \code{cut()} and \code{factor()}. The
 variables and functions that the transforms name are kept in the model. A transform that depends on other rows in any
-other way, such as \code{rank()}, is computed within the new data, with a warning. A \code{transformFunc} runs as it is
+other way, such as \code{rank()}, would mean something else in new data, so such a model scores only its training data:
+make the column with \code{\link{rxDataStep}} and fit the model to that. A \code{transformFunc} runs as it is
 written, with \code{.rxIsPrediction} set to \code{TRUE}.
+
+Where the breaks of \code{cut()} come from the data, a value beyond the training range counts as its nearest end.
 
 Levels are matched by label, whether the new column is a factor, text or numbers. A row gets a missing prediction if it
 has a missing value. It also does, with a warning, if it has an infinite value, a value beyond the range that \code{F()}

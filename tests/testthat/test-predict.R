@@ -109,8 +109,29 @@ test_that("whole-column figures keep their training values, so a row scores alon
     )
     expect_equal(expect_no_warning(predict(fit, frame[7:8, names(frame) != "y"])), fitted(reference)[7:8])
   }
-  ranked <- rxLinMod(y ~ r, frame, transforms = list(r = rank(x)))
-  expect_warning(rxPredict(ranked, frame), "depends on the other rows")
+})
+
+test_that("a transform that spans the rows scores the training data, from any source, and refuses other rows", {
+  frame <- measurements()[c("id", "y", "w")]
+  for (expr in expression(rank(y), cumsum(y), c(0, head(y, -1)))) {
+    fit <- rxLinMod(w ~ r, frame, transforms = list(r = eval(expr)))
+    expected <- unname(fitted(lm(frame$w ~ eval(expr, frame))))
+    for (data in local_forms(frame, 7)) expect_equal(rxPredict(fit, data, data.frame())$w_Pred, expected)
+    for (other in list(frame[-40, ], frame[40:1, ])) {
+      expect_error(rxPredict(fit, other), "depends on the other rows", class = "rxscale_error_transform")
+    }
+  }
+})
+
+test_that("a value beyond breaks that came from the data falls in the outermost bin", {
+  ends <- data.frame(wt = c(range(mtcars$wt), NA))
+  beyond <- data.frame(wt = c(0.1, 99, NA))
+  for (formula in c(mpg ~ cut(wt, 3), mpg ~ cut(wt, breaks = quantile(wt), include.lowest = TRUE))) {
+    expected <- c(unname(fitted(lm(formula, mtcars))[match(ends$wt[1:2], mtcars$wt)]), NA)
+    expect_equal(rxPredict(rxLinMod(formula, mtcars), beyond)$mpg_Pred, expected)
+  }
+  given <- rxLinMod(mpg ~ cut(wt, c(1, 3, 6)), mtcars)
+  expect_equal(rxPredict(given, beyond)$mpg_Pred, rep(NA_real_, 3))
 })
 
 test_that("a transformFunc is replayed with its objects, and knows that it is scoring", {
@@ -168,7 +189,7 @@ test_that("a row scores alone as it does among the training rows, whatever figur
     expected <- fitted(lm(frame$mpg ~ c(eval(expr, frame))))[[15]]
     expect_equal(expect_silent(rxPredict(fit, droplevels(frame[15, ])))$mpg_Pred, expected, label = deparse1(expr))
   }
-  expect_warning(rxPredict(rxLinMod(mpg ~ rank(wt), frame), frame[15, ]), "depends on the other rows")
+  expect_error(rxPredict(rxLinMod(mpg ~ rank(wt), frame), frame[15, ]), "depends on the other rows")
 })
 
 test_that("scoring replaces no raw column by its transform, and no table by its predictions", {
