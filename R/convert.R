@@ -33,12 +33,13 @@ converted_input <- function(input, source, declared = declarations_with_factors(
   if (input$kind == "frame") {
     result <- frame_input(job, as_frame(convert(input$frame), input$rows))
     result$fields[names(fields) != "unit"] <- fields[names(fields) != "unit"]
-    return(result)
+    result[c("blocking", "first_row")] <- input[c("blocking", "first_row")]
+  } else {
+    conversion <- list(func = convert, func_columns = input$fields$name, func_rules = list(skips_trial = TRUE))
+    plan <- make_plan(input, c(no_transforms, conversion))
+    plan[c("fields", "carried")] <- list(fields, union(fields$name, input$columns))
+    result <- replace(spooled_input(plan), c("path", "place"), input[c("path", "place")])
   }
-  conversion <- list(func = convert, func_columns = input$fields$name, func_rules = list(skips_trial = TRUE))
-  plan <- make_plan(input, c(no_transforms, conversion))
-  plan[c("fields", "carried")] <- list(fields, union(fields$name, input$columns))
-  result <- replace(spooled_input(plan), c("path", "place"), input[c("path", "place")])
   if (is.null(input$row_names)) result else with_hidden_row_names(result)
 }
 

@@ -13,6 +13,7 @@ data_step <- function(request, report) {
 
 # `hidden` is TRUE to carry the columns that the source hides.
 step_input <- function(job, request, hidden = FALSE) {
+  request$reading$keeps_row_names <- inherits(request$output, "RxXdfData")
   input <- open_input(job, request$data, request$reading)
   input$fields$annotations <- request$annotations
   kept <- kept_columns(input, request$keep, request$drop)
@@ -62,7 +63,7 @@ plan_to_frame <- function(job, plan, pick, request, width = NULL) {
   sink <- frame_sink(job, pick, function(columns) floor(most_cells / (width %||% columns)))
   pass <- run_pass(plan, c(sink, complete = isTRUE(request$complete_output)))
   note_dropped_rows(job, pass, width %||% ncol(pass$result), most_cells)
-  pass$result
+  with_column_descriptions(pass$result, plan)
 }
 
 note_dropped_rows <- function(job, pass, columns, most_cells) {

@@ -20,11 +20,13 @@ new_input <- function(job, kind, table, path, blocking, fields = describe(job, t
 }
 
 # `data` comes from as_data(). `reading` may hold `start_row`, `rows`, `block_rows`, `blocks_merged`, `usual_types`
-# for the columns of text whose type is not declared, and for a data frame a source with `declarations`.
+# for the columns of text whose type is not declared, and for a data frame a source with `declarations` and whether it
+# `keeps_row_names`.
 open_input <- function(job, data, reading = list()) {
   source <- if (is.data.frame(data)) reading$declarations else data
   if (!is.null(source)) check_source(source)
-  input <- if (is.data.frame(data)) frame_input(job, data) else open_source(data, job, reading)
+  open_frame <- if (isTRUE(reading$keeps_row_names)) named_frame_input else frame_input
+  input <- if (is.data.frame(data)) open_frame(job, data) else open_source(data, job, reading)
   input <- with_blocking(input, reading)
   input <- with_rows(input, (reading$start_row %||% 1) - 1, reading[["rows"]])
   if (is.null(source)) {

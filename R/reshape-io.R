@@ -88,6 +88,7 @@ input_table <- function(input) {
 derived_input <- function(table, inputs, blocking = list(block_rows = result_block_rows(inputs))) {
   input <- new_input(inputs[[1]]$job, "derived", table, NULL, blocking)
   input$place <- inputs[[1]]$place
+  input$is_from_frames <- all(vapply(inputs, is_from_frames, NA))
   input$bypassed <- do.call(c, lapply(unname(inputs), function(input) input$bypassed))
   input
 }

@@ -12,6 +12,15 @@ with_hidden_row_names <- function(input) {
   input
 }
 
+# A data frame on its way to an .xdf file. Row names that are only numbers are not worth a column.
+named_frame_input <- function(job, frame) {
+  names <- attr(frame, "row.names")
+  if (!is.character(names) || row_names_column %in% names(frame)) {
+    return(frame_input(job, frame))
+  }
+  with_hidden_row_names(frame_input(job, `[[<-`(frame, row_names_column, value = names)))
+}
+
 # `frame` was read from `input`. Rows that were appended may lack a name or repeat one.
 with_stored_row_names <- function(frame, input) {
   if (is.null(input$row_names) || !is.character(frame[[row_names_column]])) {

@@ -26,6 +26,7 @@ rxDataStep <- function(inData = NULL, outFile = NULL, varsToKeep = NULL, varsToD
   if (!is.null(rowVarName)) check_string(rowVarName)
   if (!is.null(rowVarName) && is.data.frame(data) && !rowVarName %in% names(data)) {
     data[[rowVarName]] <- row.names(data)
+    row.names(data) <- NULL
     if (length(request$keep) > 0) request$keep <- union(request$keep, rowVarName)
   }
   request <- with_data(request, data, list(), ...)

@@ -21,6 +21,18 @@ attached_description <- function(x) {
   if (is_string(description)) as_utf8(description, "description") else ""
 }
 
+# On the way from one data frame to another, the columns that no transform makes keep their descriptions.
+with_column_descriptions <- function(frame, plan) {
+  fields <- plan$input$fields
+  is_kept <- is_from_frames(plan$input) & fields$name %in% setdiff(names(frame), step_names(plan$steps))
+  for (at in which(is_kept & nzchar(fields$description))) {
+    frame[[fields$name[at]]] <- with_description(frame[[fields$name[at]]], fields$description[at])
+  }
+  frame
+}
+
+is_from_frames <- function(input) input$kind == "frame" || isTRUE(input$is_from_frames)
+
 # Empty if a data frame or a source has none.
 data_description <- function(job, data) {
   if (!inherits(data, "RxXdfData")) {

@@ -89,7 +89,13 @@ as_frame <- function(columns, rows) {
 }
 
 # A column of a data frame may itself be a matrix or a data frame.
-take_rows <- function(column, rows) if (length(dim(column)) == 2) column[rows, , drop = FALSE] else column[rows]
+take_rows <- function(column, rows) {
+  taken <- if (length(dim(column)) == 2) column[rows, , drop = FALSE] else column[rows]
+  for (name in intersect(label_attributes, names(attributes(column)))) attr(taken, name) <- attr(column, name)
+  taken
+}
+
+label_attributes <- c(".rxDescription", ".rxValueInfoCodes", ".rxValueInfoLabels")
 
 # An engine table of `columns`. One with a `position` is taken from the table `from`, and is not copied.
 new_table <- function(job, columns, rows, from = NULL) {

@@ -35,7 +35,8 @@ rxDataStep(inData = NULL, outFile = NULL, varsToKeep = NULL,
   names. \code{"cols"} adds columns to a file with the same number of rows. A file that does not exist is created.}
 \item{overwrite}{\argOverwrite With \code{append = "cols"}, whether columns of the file may be replaced.}
 \item{rowVarName}{The name of a column for row names. Those of an input data frame go into it, and a data frame that
-  is returned takes its row names from it. If \code{NULL}, row names are not kept.}
+  is returned takes its row names from it. If \code{NULL}, only an \file{.xdf} file keeps row names, and only those
+  that are text. They come back when it is read into a data frame.}
 \item{removeMissingsOnRead}{Whether to leave out rows with a missing value in any column read, before the transforms.}
 \item{removeMissings}{Whether to leave out rows with a missing value in any column of the result.}
 \item{computeLowHigh}{Has no meaning here: a file always records the range of each column.}

@@ -135,3 +135,20 @@ test_that("further arguments override the source's settings, and unknown ones ar
   expect_identical(rxImport(source, missingValueString = "M")$a, c(1L, NA))
   expect_warning(rxImport(cars, colour = "red"), "`colour`", class = "rxscale_warning")
 })
+
+test_that("a data frame is cut into the blocks that are asked for, whether or not types are declared", {
+  stored <- local_store(data.frame(n = 1:5), 3, colClasses = c(n = "numeric"))
+  expect_equal(rxGetInfo(stored, getBlockSizes = TRUE)$rowsPerBlock, c(3, 2))
+})
+
+test_that("an .xdf file keeps the row names of a data frame", {
+  written <- function(write, ...) rxDataStep(write(mtcars, local_path(), ...))
+  expect_identical(written(rxImport), mtcars)
+  expect_identical(written(rxImport, stringsAsFactors = TRUE, varsToKeep = "wt"), mtcars["wt"])
+  expect_identical(written(rxDataStep, startRow = 3, transformFunc = identity), mtcars[-(1:2), ])
+  expect_identical(written(rxSort, sortByVars = "qsec"), mtcars[order(mtcars$qsec), ])
+  expect_identical(written(rxDataStep, transformFunc = function(chunk) lapply(chunk, sqrt)), sqrt(mtcars))
+  expect_identical(written(rxDataStep, transformFunc = function(chunk) list(n = 1:2)), data.frame(n = 1:2))
+  expect_identical(names(local_store(mtcars)), names(mtcars))
+  expect_identical(written(rxDataStep, rowVarName = "car"), cbind(without_row_names(mtcars), car = row.names(mtcars)))
+})

@@ -138,7 +138,7 @@ test_that("writing in place converts the file, row names and blocks included, an
 
 test_that("rows and columns can be appended to an original", {
   path <- local_original(named_cars(1:2))
-  expect_message(rxDataStep(mtcars[3, 1:4], path, append = "rows"), "original is kept")
+  expect_message(rxDataStep(without_row_names(mtcars[3, 1:4]), path, append = "rows"), "original is kept")
   rxDataStep(local_original(named_cars(c(4, 1))), path, append = "rows")
   names <- c(row.names(mtcars)[1:2], "3", row.names(mtcars)[4], "Mazda RX4.1")
   expect_identical(rxDataStep(path), `row.names<-`(mtcars[c(1:4, 1), 1:4], names))

@@ -116,3 +116,15 @@ test_that("an original file is converted when its description is set", {
   expect_identical(rxGetInfo(path)$description, "Two numbers")
   expect_identical(rxImport(path)$x, frame$x)
 })
+
+test_that("columns keep their descriptions from one data frame to another", {
+  changes <- lapply(c(id = "Row", x = "Size", word = "Text"), function(it) list(description = it))
+  frame <- rxSetVarInfo(changes, data.frame(id = 3:1, x = c(2, 1, 3), word = c("a", "b", "c")))
+  described <- function(data) unlist(lapply(rxGetVarInfo(data), `[[`, "description"))
+  results <- list(
+    rxSort(frame, sortByVars = "x"), rxDataStep(frame, rowSelection = x > 1), rxDataStep(frame, startRow = 2),
+    rxDataStep(frame, removeMissings = TRUE), rxMerge(frame, data.frame(id = 1:2), matchVars = "id"),
+    rxSplit(frame, numOut = 2)[[1]]
+  )
+  for (result in results) expect_identical(described(result), described(frame))
+})
