@@ -76,7 +76,9 @@ residuals.rxLinMod <- function(object, ...) {
 rxResultsDF.rxLinMod <- function(object, output = "counts", integerLevels = NULL, integerCounts = TRUE, ...) {
   check_choice(output, "counts")
   if (is.null(object$countDF)) abort("argument", "Only a model fitted with `cube = TRUE` has a table of counts.")
-  results_frame(object$countDF, object$formula, integerLevels, integerCounts)
+  factors <- cell_factors(object$params, object$params$terms[[2]])
+  counts <- `names<-`(object$countDF, replace(names(object$countDF), seq_along(factors), names(factors)))
+  results_frame(counts, object$formula, integerLevels, integerCounts)
 }
 
 rxCovCoef <- function(x) {

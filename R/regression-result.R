@@ -68,7 +68,7 @@ with_data_fields <- function(model, products, request, link_inverse = identity) 
     cube <- params$terms[[2]]
     is_predicted <- length(params$terms) == 2 || request$wants$cubePredictions
     predictions <- if (is_predicted) cube_predictions(model, products$means, link_inverse)
-    columns <- c(cell_factors(params, cube), predictions, list(Counts = products$squares[cube$columns]))
+    columns <- c(cube_factors(params, cube), predictions, list(Counts = products$squares[cube$columns]))
     model$countDF <- as_frame(columns, length(cube$columns))
     model$partitions <- list(
       cube = seq_along(cube$columns), others = seq_along(model$aliased)[-seq_along(cube$columns)]
@@ -85,4 +85,10 @@ cube_predictions <- function(model, means, link_inverse) {
   stats::setNames(
     lapply(seq_along(at_means), function(i) link_inverse(coefficients[cells, i] + at_means[i])), model$y.names
   )
+}
+
+# Here RevoScaleR names the factor of `F(x)` as data.frame() would, `F.x.`, and scripts use that name.
+cube_factors <- function(params, cube) {
+  name_of <- function(variable) if (is.null(variable$floor)) variable$name else make.names(variable$label)
+  stats::setNames(cell_factors(params, cube), vapply(params$variables[cube$factors], name_of, ""))
 }

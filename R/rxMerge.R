@@ -174,9 +174,21 @@ zipped_input <- function(inputs, request) {
   derived_input(unwrap(rs_zip(inputs[[1]]$job$id, vapply(inputs, input_table, 0L))), inputs, blocking)
 }
 
+# RevoScaleR stacks columns by position. That is followed where no name speaks against it.
+named_by_position <- function(input, names) {
+  differs <- if (length(input$columns) == length(names)) input$columns != names
+  if (!any(differs) || any(input$columns[differs] %in% names)) {
+    return(input)
+  }
+  pairs <- listing(paste(backticks(input$columns[differs]), "under", backticks(names[differs])))
+  add_notes(input$job, warnings = paste0("The names in ", input$place, " differ, so the union puts ", pairs, "."))
+  with_names(input, names)
+}
+
 stacked_input <- function(inputs, request) {
   job <- inputs[[1]]$job
   names <- inputs[[1]]$columns
+  inputs[-1] <- lapply(inputs[-1], named_by_position, names)
   for (input in inputs[-1]) {
     check_columns(names, input$columns, paste0(input$place, ", which a union needs"))
     check_columns(input$columns, names, paste0(inputs[[1]]$place, ", which a union needs"))

@@ -61,7 +61,8 @@ Numbers match by value, whether they are integers or doubles. Text and factors m
 match each other. Other mixtures, such as text with numbers or dates with times, are an error. A key that is a factor in
 the first data set stays one, and is ordered by its levels; a right or full join adds the second's further labels.
 
-A union matches columns by name. Numbers take the wider type, factors have the levels of all inputs, and a factor with
+A union matches columns by name. If the inputs have equally many, and the names that they share are in the same places,
+the others are matched by position, with a warning. Numbers take the wider type, factors have the levels of all inputs, and a factor with
 text gives text.
 }
 \value{

@@ -69,3 +69,17 @@ test_that("rxDTree() takes rpart's control, and rpart scores terms that only we 
     expect_equal(unname(predict(as.rpart(tree), frame[1:9, ])), rxPredict(tree, frame[1:9, ])$mpg_Pred)
   }
 })
+
+test_that("a union stacks columns of other names by position, unless a shared name is elsewhere", {
+  first <- data.frame(id = 1:2, x = c(0.5, 1), s = c("a", "b"))
+  second <- stats::setNames(first, c("id", "y", "t"))
+  expect_warning(stacked <- rxMerge(first, local_store(second), type = "union"), "`y` under `x`, `t` under `s`")
+  expect_identical(stacked, rbind(first, first))
+  expect_error(rxMerge(first, second[c(2, 1, 3)], type = "union"), "`x`", class = "rxscale_error_column")
+})
+
+test_that("the counts of a cube regression name F(x) as the guides expect", {
+  fit <- rxLinMod(mpg ~ F(gear), mtcars, cube = TRUE)
+  expect_named(fit$countDF, c("F.gear.", "mpg", "Counts"))
+  expect_identical(rxResultsDF(fit)$gear, 3:5)
+})
