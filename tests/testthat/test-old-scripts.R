@@ -83,3 +83,22 @@ test_that("the counts of a cube regression name F(x) as the guides expect", {
   expect_named(fit$countDF, c("F.gear.", "mpg", "Counts"))
   expect_identical(rxResultsDF(fit)$gear, 3:5)
 })
+
+test_that("no function that the docs list as missing is exported", {
+  page <- test_path("..", "..", "docs", "missing-functions.md")
+  skip_if_not(file.exists(page), "the docs are not part of the built package")
+  first_cells <- sub("^[|]([^|]*)[|].*", "\\1", grep("^[|] `", readLines(page), value = TRUE))
+  listed <- unlist(regmatches(first_cells, gregexpr("[A-Za-z.]+(?=[(][)])", first_cells, perl = TRUE)))
+  expect_gt(length(listed), 10)
+  expect_identical(intersect(listed, getNamespaceExports("rxscale")), character())
+})
+
+test_that("the line for .Rprofile attaches the package at start-up, and the alias has the sample data", {
+  lib <- dirname(local_path())
+  rxInstallAliases(lib)
+  profile <- local_csv('options(defaultPackages = c(getOption("defaultPackages"), "rxscale"))', "Rprofile")
+  withr::local_envvar(R_PROFILE_USER = profile, R_LIBS = paste(c(lib, .libPaths()), collapse = .Platform$path.sep))
+  withr::local_envvar(R_TESTS = NA, R_DEFAULT_PACKAGES = NA)
+  code <- "cat(rxGetInfo(system.file('SampleData/claims.xdf', package = 'RevoScaleR'))$numRows)"
+  expect_identical(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE), "128")
+})
