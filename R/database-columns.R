@@ -30,7 +30,7 @@ database_columns <- function(db, rows, sql_types) {
 }
 
 column_fields <- function(columns) {
-  lapply(c(name = "name", type = "type"), function(part) vapply(columns, function(column) column[[part]], ""))
+  lapply(c(name = "name", type = "type"), function(part) vapply(columns, `[[`, "", part))
 }
 
 delivered_type <- function(values) {
@@ -71,24 +71,6 @@ with_declaration <- function(column, declared) {
     column$type <- "character"
   }
   column
-}
-
-# What SQLite can have in a column that a type can't hold. It sorts text after all numbers, and comparing is quicker
-# than asking for a value's type. Text can hold anything, unless it was only guessed from missing values.
-misfit_conditions <- c(
-  logical = "%1$s IS NOT NULL",
-  integer = "%1$s NOT BETWEEN -2147483647 AND 2147483647 OR %1$s <> (%1$s | 0)",
-  numeric = "%1$s NOT BETWEEN -9007199254740991 AND 9007199254740991 AND typeof(%1$s) <> 'real'",
-  character = "typeof(%1$s) IN ('integer', 'real')"
-)
-
-# A term that is the position of a column whose value its type can't hold, and NULL in all other rows.
-misfit_sql <- function(columns, dialect) {
-  is_guarded <- function(column) column$sort == "dynamic" && (column$type != "character" || isTRUE(column$is_blank))
-  at <- which(vapply(columns, is_guarded, NA))
-  fields <- column_fields(columns[at])
-  conditions <- sprintf(misfit_conditions[fields$type], quoted(dialect, fields$name))
-  if (length(at) > 0) paste("CASE", paste("WHEN", conditions, "THEN", at, collapse = " "), "END")
 }
 
 needs_text <- function(column, db) {
@@ -176,13 +158,4 @@ loses_digits <- function(values, numbers) {
   is_long <- nchar(digits) > 15
   spelt <- sprintf("%.*e", pmin(nchar(digits[is_long]), 17L) - 1L, numbers[long][is_long])
   any(significant(spelt) != digits[is_long])
-}
-
-# with_job() answers a "retype" error by starting again, with types that hold for all rows.
-abort_misfit <- function(column, reader) {
-  abort(
-    if (is.null(reader$from)) "value" else "retype",
-    "Column ", backticks(column$name), " of ", reader$place, " has values that the type ", column$type,
-    " can't hold exactly. Declare it in `colClasses`: \"character\" keeps all values as they are."
-  )
 }

@@ -37,7 +37,8 @@ clear_result <- function(cursor) {
   }
 }
 
-# A data frame, or NULL after the last. The first comes even if it has no rows, as it shows the types.
+# A data frame, or NULL after the last. The first comes even if it has no rows, as it shows the types. Its attribute
+# `warned` has the driver's warnings about it.
 fetch_rows <- function(cursor) {
   if (!is.null(cursor$peeked)) {
     on.exit(cursor$peeked <- NULL)
@@ -59,7 +60,11 @@ fetch_from_server <- function(cursor) {
     return(NULL)
   }
   if (!DBI::dbIsValid(cursor$result)) stop("its connection was closed, or used for another query.", call. = FALSE)
-  rows <- DBI::dbFetch(cursor$result, cursor$rows)
+  warned <- NULL
+  rows <- withCallingHandlers(DBI::dbFetch(cursor$result, cursor$rows), warning = function(problem) {
+    warned <<- c(warned, conditionMessage(problem))
+  })
+  attr(rows, "warned") <- warned
   if (nrow(rows) == 0 || DBI::dbHasCompleted(cursor$result)) {
     clear_result(cursor)
   } else {

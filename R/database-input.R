@@ -117,28 +117,23 @@ start_scan <- function(reader, scan) {
   if (is.null(reader$from)) {
     cursor <- reader$cursor %||% open_cursor(reader$db, reader$query)
     reader$cursor <- NULL
-    return(cursor_reader(cursor, function(rows) rows[scan$columns]))
+    return(cursor_reader(cursor, function(rows, warned) rows[scan$columns]))
   }
   if (length(scan$columns) == 0 && scan$limit == Inf) {
     return(count_reader(reader))
   }
-  dialect <- reader$db$dialect
-  columns <- reader$columns[scan$columns]
-  guard <- misfit_sql(columns, dialect)
-  terms <- c(vapply(columns, column_sql, "", dialect), guard, if (length(columns) == 0) "1")
-  cursor <- open_cursor(reader$db, select_sql(dialect, terms, reader$from, scan$skip + scan$limit))
-  cursor_reader(cursor, function(rows) {
-    misfits <- if (!is.null(guard)) rows[[length(rows)]]
-    if (!all(is.na(misfits))) abort_misfit(columns[[as.integer(misfits[!is.na(misfits)][1])]], reader)
-    rows[seq_along(columns)]
-  })
+  watch <- misfit_watch(reader, reader$columns[scan$columns])
+  terms <- if (length(watch$terms) > 0) watch$terms else "1"
+  sql <- select_sql(reader$db$dialect, terms, reader$from, scan$skip + scan$limit)
+  cursor_reader(open_cursor(reader$db, sql), watch$values)
 }
 
+# `values_of(rows, warned)` also gets the driver's warnings about these rows.
 cursor_reader <- function(cursor, values_of) {
   function(stops) {
     if (stops) close_cursor(cursor)
     rows <- fetch_rows(cursor)
-    if (NROW(rows) > 0) list(values = values_of(as.list(rows)), rows = nrow(rows))
+    if (NROW(rows) > 0) list(values = values_of(as.list(rows), attr(rows, "warned")), rows = nrow(rows))
   }
 }
 

@@ -133,6 +133,33 @@ test_databases("SQLite's values keep their types, whatever is declared", kinds =
   expect_identical(rxImport(query_in(database, sql)), expected)
 })
 
+test_databases("no odd value of SQLite is forced into a guessed type", kinds = sqlite_kinds, function(database) {
+  odd <- list("-2147483648" = -2^31, "2.5" = 2.5, "3000000000" = 3e9, "'none'" = "none", "x'6162'" = "6162")
+  for (type in c("INTEGER", "REAL", "NUMERIC")) {
+    for (i in seq_along(odd)) {
+      run_sql(
+        database, "DROP TABLE IF EXISTS t", sprintf("CREATE TABLE t (x %s)", type),
+        "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) INSERT INTO t SELECT i FROM n",
+        sprintf("INSERT INTO t VALUES (%s), (NULL), (7)", names(odd)[i])
+      )
+      expect_equal(rxImport(table_in(database))$x[1001:1002], c(odd[[i]], NA), info = paste(type, names(odd)[i]))
+    }
+  }
+})
+
+test_that("a fraction that follows a large integer is kept", {
+  database <- local_sqlite_dbi()
+  run_sql(database, "CREATE TABLE t (x NUMERIC)", "INSERT INTO t VALUES (3000000000), (1.5)")
+  expect_no_warning(expect_identical(rxImport(table_in(database))$x, c(3e9, 1.5)))
+})
+
+test_that("a table with as many columns as SQLite allows is read", {
+  frame <- as.data.frame(matrix(1:4000, 2))
+  table <- filled_table(local_sqlite_dbi(), frame)
+  expect_identical(rxImport(table), frame)
+  expect_identical(rxImport(table, colClasses = c(V1 = "integer")), frame)
+})
+
 test_that("decimals lose no digits in silence", {
   database <- local_postgres()
   run_sql(

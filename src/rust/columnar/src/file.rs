@@ -2,10 +2,12 @@
 
 use std::fs::{File, Metadata};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use bytes::Bytes;
 use rxscale_engine::{Error, Result};
 
 use crate::fault::{Decoded, Fault, ensure};
@@ -70,7 +72,7 @@ impl Origin {
         if state_of(&file.metadata().map_err(Error::reading(&self.shown))?) != self.state {
             return Err(Error::reading(&self.shown)(io::Error::other("it changed while it was being read")));
         }
-        Ok(OpenFile { file: Arc::new(file), origin: self.clone() })
+        Ok(OpenFile { file: Arc::new(file), origin: self.clone(), held: (0, Bytes::new()) })
     }
 
     /// The fault as an error that names the file, and the column if it lies in one.
@@ -91,9 +93,24 @@ impl Origin {
 pub struct OpenFile {
     file: Arc<File>,
     origin: Arc<Origin>,
+    /// Bytes that have been read already, and their offset.
+    held: (u64, Bytes),
 }
 
 impl OpenFile {
+    /// The same file, which has read `range` at once, to spare many small reads in it.
+    pub fn holding(&self, range: Range<u64>) -> Decoded<Self> {
+        Ok(Self { held: (range.start, self.read(range.start, range.end - range.start)?.into()), ..self.clone() })
+    }
+
+    pub fn read_shared(&self, offset: u64, len: u64) -> Decoded<Bytes> {
+        let (start, held) = &self.held;
+        match offset.checked_sub(*start).filter(|at| at.saturating_add(len) <= held.len() as u64) {
+            Some(at) => Ok(held.slice(at as usize..(at + len) as usize)),
+            None => self.read(offset, len).map(Bytes::from),
+        }
+    }
+
     pub fn size(&self) -> u64 {
         self.origin.state.0
     }

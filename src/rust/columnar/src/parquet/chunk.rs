@@ -14,6 +14,9 @@ use crate::file::OpenFile;
 use crate::from_arrow::{look_up, with_missing};
 use crate::part::{Chunk, Labels, Reading, running_ends};
 
+/// A smaller chunk is read at once, with its page headers.
+const SMALL_CHUNK_BYTES: u64 = 16 << 10;
+
 pub struct ParquetChunk {
     file: OpenFile,
     codec: Option<Codec>,
@@ -57,8 +60,11 @@ impl ParquetChunk {
             return Err(Fault::Refused("is kept in another file. Read the folder that holds both".into()));
         }
         let codec = codec_of(metadata.compression())?;
+        let extent = extent(metadata)?;
+        let is_small = extent.end - extent.start <= SMALL_CHUNK_BYTES && extent.end <= file.size();
+        let file = &if is_small { file.holding(extent.clone())? } else { file.clone() };
         let (dictionaries, pages): (Vec<Page>, Vec<Page>) =
-            find_pages(file, extent(metadata)?, rows)?.into_iter().partition(|page| page.layout == Layout::Dictionary);
+            find_pages(file, extent, rows)?.into_iter().partition(|page| page.layout == Layout::Dictionary);
         let dictionary = match &dictionaries[..] {
             [] => Column::missing(reading.kind.clone(), 0),
             [page] => decoder.decode(page.read(file, codec, false)?.values, Encoding::PLAIN, page.values, reading)?,

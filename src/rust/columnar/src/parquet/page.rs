@@ -67,7 +67,7 @@ impl Header {
     fn read(file: &OpenFile, within: Range<u64>) -> Decoded<(Self, u64)> {
         let (mut len, most) = (USUAL_HEADER_BYTES, MOST_HEADER_BYTES.min(within.end - within.start));
         loop {
-            let bytes = file.read(within.start, len.min(most))?;
+            let bytes = file.read_shared(within.start, len.min(most))?;
             let mut cursor = Cursor(&bytes);
             match Self::parse(&mut cursor) {
                 Err(_) if len < most => len *= 16,
@@ -146,7 +146,7 @@ pub fn find_pages(file: &OpenFile, mut chunk: Range<u64>, mut rows: usize) -> De
 impl Page {
     /// Only the data pages of a column that `is_optional` have marks.
     pub fn read(&self, file: &OpenFile, codec: Option<Codec>, is_optional: bool) -> Decoded<Contents> {
-        let mut stored = Bytes::from(file.read(self.stored.start, self.stored.end - self.stored.start)?);
+        let mut stored = file.read_shared(self.stored.start, self.stored.end - self.stored.start)?;
         ensure(self.checksum.is_none_or(|sum| sum == crc32fast::hash(&stored)), "a page fails its checksum")?;
         let unpack = |stored: Bytes, codec: Option<Codec>, size: usize| match codec {
             Some(codec) => codec.exactly(&stored, size).map(Bytes::from),

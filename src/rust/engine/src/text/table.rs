@@ -26,6 +26,8 @@ const MOST_COLUMNS: usize = 100_000;
 const SAMPLE_BYTES: usize = 1 << 16;
 const MOST_SAMPLE_BYTES: usize = 32 << 20;
 const SAMPLE_LINES: usize = 40;
+/// Long text makes pieces of fewer rows, which stay in the CPU's cache.
+const PIECE_BYTES_PER_COLUMN: usize = 16 * BATCH_ROWS;
 
 /// What the user says about one column.
 #[derive(Clone, Default)]
@@ -111,7 +113,8 @@ impl Format {
     /// Enough for a batch, or for `rows` if they are fewer.
     pub fn piece_bytes(&self, rows: u64) -> usize {
         let rows = rows.saturating_add(rows / 8 + 16).min(BATCH_ROWS as u64) as usize;
-        self.options.piece_bytes.unwrap_or((rows * self.row_bytes).clamp(1 << 12, BATCH_BYTES / 2))
+        let most = (self.width * PIECE_BYTES_PER_COLUMN).clamp(1 << 20, BATCH_BYTES / 2);
+        self.options.piece_bytes.unwrap_or((rows * self.row_bytes).clamp(1 << 12, most))
     }
 }
 

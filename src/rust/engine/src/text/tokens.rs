@@ -123,6 +123,13 @@ impl Tokens {
         let mut carry = Carry { after_end: 1, ..Carry::default() };
         while at < text.len() && (at - start < enough_bytes || self.row_ends.len() < enough_rows) {
             let mut masks = classify(padded[at..].first_chunk().expect("a piece is padded"));
+            // Most of a long quoted text has nothing to index.
+            if carry.inside != 0 && masks.quotes == 0 {
+                let next_quote = dialect.quote.and_then(|quote| memchr::memchr(quote, &text[at..]));
+                at = next_quote.map_or(text.len(), |distance| at + distance);
+                self.has_quotes = true;
+                continue;
+            }
             let mut ends = masks.delimiters | masks.breaks;
             if text.len() - at < 64 {
                 let in_text = (1 << (text.len() - at)) - 1;
