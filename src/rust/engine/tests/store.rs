@@ -91,7 +91,10 @@ proptest! {
 
     #[test]
     fn appends_of_any_size_add_up_to_the_whole(
-        seed: u64, sizes in prop::collection::vec(prop_oneof![0..3usize, 3..9000usize], 1..6),
+        seed: u64, sizes in prop_oneof![
+            8 => prop::collection::vec(prop_oneof![0..3usize, 3..9000usize], 1..6),
+            1 => prop::collection::vec(prop_oneof![30 => 0..70usize, 1 => 900..1200usize], 60..110),
+        ],
     ) {
         let (columns, file, mut start) = (mixed(seed, sizes.iter().sum()), Scratch::empty(), 0);
         for (turn, size) in sizes.iter().enumerate() {
@@ -180,6 +183,23 @@ fn a_column_may_have_more_pages_than_one_link_of_the_index_lists() {
     (0..1100).try_for_each(|page| push(&sink, vec![ints(vec![page; rows])])).and_then(|()| finish(&sink)).unwrap();
     let scan = Scan { skip: 1024 * rows as u64 - 1, limit: Some(2), ..Scan::default() };
     assert_same(&collect(stream(&file.open(), scan, None, Blocking::Every(9))).unwrap(), &[ints([1023, 1024])]);
+}
+
+#[test]
+fn many_small_appends_are_joined_into_longer_pages_whatever_types_they_had() {
+    let file = holding(&["x"], &[Column::missing(Kind::Logical, 10)]);
+    let mut expected = vec![NA_REAL; 10];
+    for turn in 1..70 {
+        let part = if turn < 20 { ints([turn; 100]) } else { Column::reals(Kind::Double, vec![0.5; 100]) };
+        expected.extend(part.as_reals().iter());
+        file.write_stream(Stream::whole(&table(&["x"], &[part])).unwrap(), AppendRows, 1).unwrap();
+    }
+    assert_same(&file.read().unwrap(), &[Column::reals(Kind::Double, expected)]);
+    // The page that follows the header is no longer read.
+    let mut bytes = std::fs::read(&file.path).unwrap();
+    bytes[80] ^= 1;
+    std::fs::write(&file.path, bytes).unwrap();
+    assert!(file.read().is_ok());
 }
 
 #[test]

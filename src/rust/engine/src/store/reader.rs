@@ -88,17 +88,28 @@ impl Committed {
         self.decoded(extent, |bytes| postcard::from_bytes(bytes).ok())
     }
 
-    fn chain<T: DeserializeOwned>(&self, mut chain: Chain) -> Result<Vec<T>> {
+    fn chain<T: DeserializeOwned>(&self, chain: Chain) -> Result<Vec<T>> {
+        self.tail(chain, |_| true).map(|(_, items)| items)
+    }
+
+    /// The items of the last links, back to one that is not `wanted`, and the chain that ends with that one.
+    fn tail<T: DeserializeOwned>(
+        &self,
+        mut chain: Chain,
+        mut wanted: impl FnMut(&[T]) -> bool,
+    ) -> Result<(Chain, Vec<T>)> {
         let mut links = Vec::new();
         while let Some(extent) = chain {
             let link: Link<T> = self.record(extent)?;
             if link.previous.is_some_and(|previous| previous.offset >= extent.offset) {
                 return Err(self.damaged("its index".into()));
+            } else if !wanted(&link.items) {
+                break;
             }
             chain = link.previous;
             links.push(link.items);
         }
-        Ok(links.into_iter().rev().flatten().collect())
+        Ok((chain, links.into_iter().rev().flatten().collect()))
     }
 }
 
@@ -169,6 +180,21 @@ impl Store {
         self.file.record(link)
     }
 
+    pub(super) fn tail<T: DeserializeOwned>(
+        &self,
+        chain: Chain,
+        wanted: impl FnMut(&[T]) -> bool,
+    ) -> Result<(Chain, Vec<T>)> {
+        self.file.tail(chain, wanted)
+    }
+
+    /// One page, without a walk through the column's index.
+    pub(super) fn page(&self, column: usize, entry: &PageEntry) -> Result<Column> {
+        let field = self.field(column)?;
+        let page = self.file.read(entry.extent)?.and_then(|bytes| decode_page(&bytes, entry, &Rows::All, &field));
+        page.ok_or_else(|| self.file.damaged(format!("the last rows of column `{}`", field.name)))
+    }
+
     pub(super) fn slot(&self) -> Slot {
         self.file.slot
     }
@@ -221,6 +247,10 @@ impl Table for Store {
     }
 }
 
+fn decode_page(bytes: &[u8], entry: &PageEntry, rows: &Rows, field: &Field) -> Option<Column> {
+    page::decode(bytes, entry.rows as usize, rows, field.kind.is_factor().then(|| field.levels.len()))
+}
+
 pub(super) struct StoredPages {
     file: Arc<Committed>,
     field: Field,
@@ -245,9 +275,7 @@ impl Pages for StoredPages {
     }
 
     fn read(&self, page: usize, rows: &Rows) -> Result<Column> {
-        let levels = self.field.kind.is_factor().then(|| self.field.levels.len());
-        page::decode(&self.encoded(page)?, self.entries[page].rows as usize, rows, levels)
-            .ok_or_else(|| self.damaged(page))
+        decode_page(&self.encoded(page)?, &self.entries[page], rows, &self.field).ok_or_else(|| self.damaged(page))
     }
 
     fn bytes(&self, page: usize) -> usize {

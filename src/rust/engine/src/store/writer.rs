@@ -1,5 +1,7 @@
 //! The sink that writes a store: a new one, more rows, or more columns.
 
+mod tidying;
+
 use hashbrown::{HashMap, HashSet};
 use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
@@ -53,6 +55,18 @@ pub(super) fn extend_chain<T: Serialize>(target: &mut Target, chain: &mut Chain,
     Ok(())
 }
 
+/// Writes the page.
+fn page_entry(target: &mut Target, page: &EncodedPage) -> Result<PageEntry> {
+    Ok(PageEntry {
+        extent: target.append(&page.bytes, page.checksum)?,
+        rows: page.rows as u32,
+        decoded_bytes: page.decoded_bytes as u64,
+        missing: page.moments.missing as u32,
+        min: page.moments.min,
+        max: page.moments.max,
+    })
+}
+
 impl ColumnWriter {
     fn add_entry(&mut self, target: &mut Target, entry: PageEntry) -> Result<()> {
         self.pages.push(entry);
@@ -68,14 +82,7 @@ impl ColumnWriter {
             self.level_counts.resize(self.level_counts.len().max(number as usize), 0);
             self.level_counts[number as usize - 1] += rows;
         }
-        let entry = PageEntry {
-            extent: target.append(&page.bytes, page.checksum)?,
-            rows: page.rows as u32,
-            decoded_bytes: page.decoded_bytes as u64,
-            missing: page.moments.missing as u32,
-            min: page.moments.min,
-            max: page.moments.max,
-        };
+        let entry = page_entry(target, page)?;
         self.add_entry(target, entry)
     }
 
@@ -242,11 +249,15 @@ impl StoreSink {
                 Some(0) => {}
                 Some(unclaimed) => add_block(blocks, unclaimed),
             }
+            let new_blocks = blocks.iter().map(|run| run.repeats).sum();
+            let old_blocks = self.tidy(target, columns, *rows, new_blocks)?;
             let fields = self.schema.write().fields();
             let finished = columns.drain(..).zip(fields).map(|(column, field)| column.finish(target, field));
             let mut written = finished.collect::<Result<Vec<_>>>()?;
             let mut root = match &self.old {
-                Some(old) if self.extends => Root { previous: Some(old.slot().root), ..old.root.clone() },
+                Some(old) if self.extends => {
+                    Root { previous: Some(old.slot().root), blocks: old_blocks, ..old.root.clone() }
+                }
                 Some(old) => Root { description: old.root.description.clone(), ..Root::default() },
                 None => Root::default(),
             };
@@ -272,6 +283,18 @@ impl StoreSink {
             *settled = Some(target.settle(root)?);
             Ok(())
         })
+    }
+
+    /// Returns the chain of the old file's blocks. `rows` and `blocks` count the new ones.
+    fn tidy(&self, target: &mut Target, columns: &mut [ColumnWriter], rows: u64, blocks: u64) -> Result<Chain> {
+        let Some(old) = &self.old else { return Ok(None) };
+        if !matches!(self.mode, WriteMode::AppendRows) || !tidying::is_due(old, rows, blocks) {
+            return Ok(old.root.blocks);
+        }
+        for (column, writer) in columns.iter_mut().enumerate() {
+            tidying::join_short_pages(target, old, column, writer, self.compression)?;
+        }
+        tidying::joined_blocks(target, old)
     }
 
     /// The columns called `names`: those just written, or else those of the old file.
