@@ -75,6 +75,9 @@ rs_allocate <- function(prototype, rows) .Call(wrap__rs_allocate, prototype, row
 #' Starts the task that fills `vectors`, which come from `rs_allocate()` and are shared with nothing.
 rs_fill <- function(job, stream, vectors) .Call(wrap__rs_fill, job, stream, vectors)
 
+#' On Windows, R's own `file.rename()` can't replace a file that is open, as a locked original is.
+rs_replace_file <- function(from, to) .Call(wrap__rs_replace_file, from, to)
+
 rs_is_original <- function(path) .Call(wrap__rs_is_original, path)
 
 #' The `table`, and for each column whether it `is_readable`, and its stored `min` and `max`.

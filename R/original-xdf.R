@@ -44,7 +44,7 @@ replace_original <- function(job, path, draft) {
   kept <- unused_path(paste0(path, ".original"))
   # A second name costs no space, and leaves no moment without a file. Not every file system has such links.
   is_kept <- suppressWarnings(file.link(path, kept) || file.copy(path, kept, copy.date = TRUE))
-  if (!is_kept || !suppressWarnings(file.rename(draft, path))) {
+  if (!is_kept || !rs_replace_file(path_bytes(draft), path_bytes(path))) {
     abort("file", "Can't keep the original of '", path, "' as '", kept, "' and replace it, so it is unchanged.")
   }
   add_notes(job, paste0(

@@ -18,6 +18,12 @@ fn flags_to_r(table: &dyn Table, flag: impl Fn(usize) -> bool) -> Robj {
     (0..table.fields().len()).map(flag).collect::<Vec<_>>().into()
 }
 
+/// On Windows, R's own `file.rename()` can't replace a file that is open, as a locked original is.
+#[extendr]
+fn rs_replace_file(from: &[u8], to: &[u8]) -> bool {
+    std::fs::rename(arguments::path(from), arguments::path(to)).is_ok()
+}
+
 #[extendr]
 fn rs_is_original(path: &[u8]) -> bool {
     OriginalXdf::is_original(&arguments::path(path))
@@ -78,6 +84,7 @@ fn rs_data_set_table(job: i32, data: i32, options: Robj) -> Robj {
 
 extendr_module! {
     mod formats;
+    fn rs_replace_file;
     fn rs_is_original;
     fn rs_open_original;
     fn rs_is_encoding;

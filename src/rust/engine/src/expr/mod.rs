@@ -16,7 +16,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub use lookup::{Breaks, Index};
 
 use crate::column::{Column, Kind};
-use crate::pipeline::Note;
 use crate::{Error, Result, simd};
 
 #[derive(Clone, Debug)]
@@ -63,13 +62,13 @@ pub struct Warnings {
 }
 
 impl Warnings {
-    pub fn notes(&self) -> impl Iterator<Item = Note> {
+    pub fn texts(&self) -> impl Iterator<Item = &'static str> {
         let all = [
             (&self.overflow, "NAs produced by integer overflow"),
             (&self.not_a_number, "NaNs produced"),
             (&self.out_of_range, "NAs introduced by coercion to integer range"),
         ];
-        all.into_iter().filter(|(raised, _)| raised.load(Relaxed)).map(|(_, text)| Note::Warning(text.into()))
+        all.into_iter().filter(|(raised, _)| raised.load(Relaxed)).map(|(_, text)| text)
     }
 }
 

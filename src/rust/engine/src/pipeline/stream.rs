@@ -62,7 +62,7 @@ impl Stream {
 
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = self.source.notes();
-        notes.extend(self.warnings.notes());
+        notes.extend(self.warnings.texts().map(|text| Note::Warning(text.into())));
         notes
     }
 

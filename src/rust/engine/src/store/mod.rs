@@ -4,6 +4,7 @@ mod amend;
 mod codec;
 pub(crate) mod index;
 mod journal;
+mod lock;
 mod output;
 pub(crate) mod page;
 mod reader;

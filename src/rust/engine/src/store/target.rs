@@ -1,14 +1,14 @@
 //! The file that a write will change: its lock, and the two ways to commit so that nothing is ever lost.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::index::{self, Extent, Slot};
 use super::journal;
+use super::lock::{try_lock, unlock};
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
@@ -27,15 +27,6 @@ pub struct Target {
     buffer: Vec<u8>,
     /// Where the buffer will be written.
     flushed: u64,
-}
-
-/// Whether we got the lock on the file that `path` names now: a rename may have replaced the one that we opened.
-fn try_lock(file: &File, path: &Path) -> io::Result<bool> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error),
-        _ => Ok(Handle::from_path(path).ok() == Some(Handle::from_file(file.try_clone()?)?)),
-    }
 }
 
 fn folder(path: &Path) -> &Path {
@@ -239,10 +230,11 @@ impl Target {
             self.replacement = None;
         }
         self.kept_bytes = None;
-        if let Some(replacement) = self.replacement.take() {
-            let renamed =
-                replacement.persist(&self.path).map_err(|failure| Error::writing(&self.path)(failure.error))?;
-            self.existing = Some(renamed);
+        if let Some(mut replacement) = self.replacement.take() {
+            // Unlike tempfile's persist(), this can replace a file that is open on Windows too.
+            fs::rename(replacement.path(), &self.path).map_err(Error::writing(&self.path))?;
+            replacement.disable_cleanup(true);
+            self.existing = Some(replacement.into_file());
         }
         Ok(())
     }
@@ -288,7 +280,7 @@ impl Drop for Target {
                 let _ = file.set_len(bytes);
             }
             // A forked child may share the lock, which closing alone would not release.
-            let _ = file.unlock();
+            let _ = unlock(file);
         }
     }
 }
