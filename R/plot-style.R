@@ -44,8 +44,6 @@ draw_xyplot <- function(frame, axes, panel_labels, arguments, call) {
 # The default title is the code of an argument, which may be a whole call to fit the model.
 short_title <- function(main, is_default) if (is_default) sub("^(.{40}).{4,}$", "\\1...", main[1]) else main
 
-drop_null <- function(values) Filter(Negate(is.null), values)
-
 # "Monday" speaks for itself and strips are narrow; "3" or "TRUE" needs the variable's name.
 strip_with_needed_name <- function(factor.levels, ...) {
   is_cryptic <- all(grepl("^(TRUE|FALSE|[^[:alpha:]]*|.)$", factor.levels))

@@ -114,3 +114,5 @@ new_table <- function(job, columns, rows, from = NULL) {
 describe <- function(job, id) unwrap(rs_describe(job$id, id))
 
 levels_of <- function(job, id, positions) unwrap(rs_levels(job$id, id, positions))
+
+drop_null <- function(values) Filter(Negate(is.null), values)
