@@ -1,18 +1,17 @@
-//! A data frame as a table. Numbers are read where R keeps them.
+//! A data frame as a table. Its values are read where R keeps them.
 
-use std::ffi::{CStr, c_int, c_void};
 use std::sync::Arc;
 
 use extendr_api::prelude::*;
-use extendr_ffi::{R_CHAR, SEXP};
 use rxscale_engine::column::{Column, Field, Kind, Rows, Values, codes_fit};
 use rxscale_engine::pipeline::{BATCH_BYTES, BATCH_ROWS};
-use rxscale_engine::source::{MemoryTable, OwnedPages, Pages};
+use rxscale_engine::source::{MemoryTable, Pages};
 use rxscale_engine::{Error, Result};
 
 use crate::arguments::{Spec, positions};
 use crate::job::{Job, with_job};
-use crate::values::{coded_from_r, field_from_r, ints_of, string_pointers};
+use crate::values::strings::{RString, coded_from_r, number_strings, prefetched, strings_of, which_not_utf8};
+use crate::values::{field_from_r, ints_of};
 
 struct BorrowedPages<T: 'static> {
     /// Valid while `_token` lives, which is as long as any borrow of `self`.
@@ -20,90 +19,101 @@ struct BorrowedPages<T: 'static> {
     _token: Arc<()>,
     column: fn(Kind, Vec<T>) -> Column,
     kind: Kind,
-    page_rows: usize,
+    cuts: Cuts,
+}
+
+/// Where each page ends, and the memory that it takes once read.
+#[derive(Default)]
+struct Cuts {
     ends: Vec<u64>,
+    bytes: Vec<usize>,
+}
+
+impl Cuts {
+    fn push(&mut self, rows: usize, bytes: usize) {
+        self.ends.push(self.ends.last().unwrap_or(&0) + rows as u64);
+        self.bytes.push(bytes);
+    }
+
+    fn of_numbers<T>(values: &[T], page_rows: usize) -> Self {
+        let mut cuts = Self::default();
+        values.chunks(page_rows).for_each(|page| cuts.push(page.len(), size_of_val(page)));
+        cuts
+    }
+
+    /// Long text makes shorter pages.
+    fn of_text(strings: &[RString], page_rows: usize) -> Self {
+        let bytes_of = |page: &[RString]| prefetched(page).map(|string| 4 + string.length()).sum::<usize>();
+        let mut cuts = Self::default();
+        for page in strings.chunks(page_rows) {
+            match bytes_of(page) {
+                bytes @ ..=BATCH_BYTES => cuts.push(page.len(), bytes),
+                bytes => {
+                    let part_rows = page.len().div_ceil(bytes.div_ceil(BATCH_BYTES));
+                    page.chunks(part_rows).for_each(|part| cuts.push(part.len(), bytes_of(part)));
+                }
+            }
+        }
+        cuts
+    }
 }
 
 impl<T: Copy + Send + Sync> BorrowedPages<T> {
-    fn new(values: &[T], token: Arc<()>, column: fn(Kind, Vec<T>) -> Column, kind: Kind, page_rows: usize) -> Self {
-        let ends =
-            (1..=values.len().div_ceil(page_rows)).map(|page| values.len().min(page * page_rows) as u64).collect();
+    fn shared(values: &[T], token: Arc<()>, column: fn(Kind, Vec<T>) -> Column, kind: Kind, cuts: Cuts) -> Arc<Self> {
         // SAFETY: the token protects the vector, R does not move vectors, and it copies a shared one to change it.
         let values = unsafe { std::slice::from_raw_parts(values.as_ptr(), values.len()) };
-        Self { values, _token: token, column, kind, page_rows, ends }
+        Arc::new(Self { values, _token: token, column, kind, cuts })
     }
 }
 
 impl<T: Copy + Send + Sync> Pages for BorrowedPages<T> {
     fn ends(&self) -> &[u64] {
-        &self.ends
+        &self.cuts.ends
     }
 
     fn read(&self, page: usize, rows: &Rows) -> Result<Column> {
-        Ok((self.column)(self.kind.clone(), rows.of(&self.values[page * self.page_rows..self.ends[page] as usize])))
+        let start = page.checked_sub(1).map_or(0, |before| self.cuts.ends[before]);
+        Ok((self.column)(self.kind.clone(), rows.of(&self.values[start as usize..self.cuts.ends[page] as usize])))
     }
 
-    fn bytes(&self, _: usize) -> usize {
-        self.page_rows * size_of::<T>()
+    fn bytes(&self, page: usize) -> usize {
+        self.cuts.bytes[page]
     }
 }
 
-/// Only R's thread may read R's strings, so they are copied before the work starts.
-fn text_pages(vector: &Robj, page_rows: usize) -> OwnedPages {
-    let mut pages = OwnedPages::default();
-    for strings in string_pointers(vector).chunks(page_rows) {
-        let page = Column { kind: Kind::Text, values: Values::Coded(coded_from_r(strings)) };
-        let parts = page.bytes().div_ceil(BATCH_BYTES);
-        if parts == 1 {
-            pages.push(page);
-            continue;
-        }
-        for strings in strings.chunks(strings.len().div_ceil(parts)) {
-            pages.push(Column { kind: Kind::Text, values: Values::Coded(coded_from_r(strings)) });
-        }
-    }
-    pages
+fn text_column(kind: Kind, strings: Vec<RString>) -> Column {
+    Column { kind, values: Values::Coded(coded_from_r(&strings)) }
 }
 
 fn pages_of(job: &mut Job, field: &Field, vector: Robj, page_rows: usize) -> Result<Arc<dyn Pages>> {
-    let kind = field.kind.clone();
+    let (kind, token) = (field.kind.clone(), job.borrow(vector.clone()));
     if kind == Kind::Text {
-        return Ok(Arc::new(text_pages(&vector, page_rows)));
-    }
-    let token = job.borrow(vector.clone());
-    if kind.is_real() {
+        let strings = strings_of(&vector);
+        return Ok(BorrowedPages::shared(strings, token, text_column, kind, Cuts::of_text(strings, page_rows)));
+    } else if kind.is_real() {
         let values = vector.as_real_slice().unwrap_or_default();
-        return Ok(Arc::new(BorrowedPages::new(values, token, Column::reals, kind, page_rows)));
-    } else if kind.is_factor() && !codes_fit(ints_of(&vector), field.levels.len()) {
+        return Ok(BorrowedPages::shared(values, token, Column::reals, kind, Cuts::of_numbers(values, page_rows)));
+    }
+    let values = ints_of(&vector);
+    if kind.is_factor() && !codes_fit(values, field.levels.len()) {
         return Err(Error::Value {
             column: field.name.clone(),
             problem: "is a factor with codes that have no level".into(),
         });
     }
-    Ok(Arc::new(BorrowedPages::new(ints_of(&vector), token, Column::ints, kind, page_rows)))
+    Ok(BorrowedPages::shared(values, token, Column::ints, kind, Cuts::of_numbers(values, page_rows)))
 }
 
-unsafe extern "C" {
-    fn Rf_getCharCE(string: *const c_void) -> c_int;
-}
-
-/// The positions of the strings that need converting before the engine can take them.
 #[extendr]
 fn rs_which_not_utf8(text: Robj) -> Vec<f64> {
-    const LATIN1: c_int = 2;
-    // R has one copy of each string, so a repeat of a recent one needs no second look.
-    let mut known_good = [std::ptr::null_mut(); 1024];
-    let mut is_utf8 = |string: SEXP| {
-        let known = &mut known_good[(string as usize >> 3) % 1024];
-        // SAFETY: it is a string of a live vector, which R ends with a NUL.
-        let examine =
-            || unsafe { Rf_getCharCE(string.cast()) != LATIN1 && CStr::from_ptr(R_CHAR(string)).to_str().is_ok() };
-        if *known == string || examine() {
-            *known = string;
-        }
-        *known == string
-    };
-    (1u64..).zip(string_pointers(&text)).filter(|(_, string)| !is_utf8(**string)).map(|(at, _)| at as f64).collect()
+    which_not_utf8(strings_of(&text))
+}
+
+/// Fills `codes`, which come from `rs_allocate()` and are shared with nothing. Returns the first row of each code.
+#[extendr]
+fn rs_number_strings(text: Robj, mut codes: Robj) -> Vec<f64> {
+    let firsts = number_strings(strings_of(&text), codes.as_integer_slice_mut().unwrap_or_default());
+    firsts.into_iter().map(|row| row as f64 + 1.0).collect()
 }
 
 /// A table without columns, to which the functions below add them.
@@ -118,6 +128,7 @@ fn rs_add_vector(job: i32, table: i32, column: Robj, width: f64) -> Robj {
     with_job(job, |job| {
         let spec = Spec::new(&column);
         let field = field_from_r(&spec);
+        job.levels.remember(&field.levels, spec.get("levels"));
         let page_rows = (2 * BATCH_BYTES / 8 / width as usize).clamp(256, BATCH_ROWS);
         let pages = pages_of(job, &field, spec.get("values"), page_rows)?;
         job.get_mut::<MemoryTable>(table).add(field, pages);
@@ -137,6 +148,7 @@ fn rs_add_columns(job: i32, table: i32, from: i32, columns: Robj) -> Robj {
 extendr_module! {
     mod frame;
     fn rs_which_not_utf8;
+    fn rs_number_strings;
     fn rs_new_frame;
     fn rs_add_vector;
     fn rs_add_columns;

@@ -13,6 +13,7 @@ use rxscale_engine::pipeline::Control;
 use rxscale_engine::{Error, Result};
 
 use crate::fill::TextRows;
+use crate::values::strings::KnownLevels;
 
 /// Expressions are evaluated recursively, so workers get as much stack as R's own thread usually has.
 const STACK_BYTES: usize = 8 << 20;
@@ -37,6 +38,7 @@ pub struct Job {
     objects: HashMap<i32, Box<dyn Any>>,
     /// R values that the engine points into, each kept while a copy of its token lives.
     borrowed: Vec<(Arc<()>, Robj)>,
+    pub levels: KnownLevels,
 }
 
 thread_local! {
@@ -125,7 +127,7 @@ fn rs_cores() -> i32 {
 
 #[extendr]
 fn rs_open_job(threads: i32) -> i32 {
-    let (control, tasks, objects, borrowed) = Default::default();
+    let (control, tasks, objects, borrowed, levels) = Default::default();
     let job = Job {
         process: std::process::id(),
         threads: threads as usize,
@@ -135,6 +137,7 @@ fn rs_open_job(threads: i32) -> i32 {
         tasks,
         objects,
         borrowed,
+        levels,
     };
     JOBS.with(|jobs| {
         let jobs = &mut *jobs.borrow_mut();

@@ -90,10 +90,11 @@ fn rs_describe(job: i32, id: i32) -> Robj {
 fn rs_levels(job: i32, id: i32, columns: Robj) -> Robj {
     with_job(job, |job| {
         let levels = |column: usize| match job.find::<SharedStream>(id) {
-            Some(stream) => Ok(texts_to_r(stream.fields[column].levels.iter())),
-            None => Ok(texts_to_r(table(job, id).levels(column)?.iter())),
+            Some(stream) => Ok(stream.fields[column].levels.clone()),
+            None => table(job, id).levels(column),
         };
-        Ok(List::from_values(positions(&columns).into_iter().map(levels).collect::<Result<Vec<_>>>()?))
+        let levels = positions(&columns).into_iter().map(levels).collect::<Result<Vec<_>>>()?;
+        Ok(List::from_values(levels.iter().map(|levels| job.levels.vector_of(levels))))
     })
 }
 

@@ -2,35 +2,23 @@
 //!
 //! A column crosses as a list of `values`, `type`, `unit` and `levels`, which R makes into a vector of its class.
 
+mod pages;
+pub mod strings;
+
 use std::sync::Arc;
 
 use extendr_api::prelude::*;
-use extendr_ffi::{R_CHAR, R_NaString, SEXP, STRING_PTR_RO};
+use extendr_ffi::{REAL, Rf_allocVector, SEXPTYPE};
 use rxscale_engine::aggregate::Moments;
-use rxscale_engine::column::{Coded, Column, Field, NA_REAL, Strings, Values, number_distinct};
+use rxscale_engine::column::{Coded, Column, Field, NA_REAL, Strings, Values};
 
 use crate::arguments::{Spec, texts};
-
-pub fn string_pointers(vector: &Robj) -> &[SEXP] {
-    if !vector.is_string() || vector.is_empty() {
-        return &[];
-    }
-    // SAFETY: it is a character vector of this length, which lives as long as `vector`.
-    unsafe { std::slice::from_raw_parts(STRING_PTR_RO(vector.get()), vector.len()) }
-}
-
-/// R has one copy of each string, so equal pointers find the repeats. The strings must be UTF-8.
-pub fn coded_from_r(strings: &[SEXP]) -> Coded {
-    let (repeats, firsts) = number_distinct(strings.iter().map(|&string| string as u64));
-    let distinct: Coded = (firsts.iter().map(|&first| strings[first as usize]))
-        // SAFETY: each is a string of a live vector, which R ends with a NUL.
-        .map(|string| unsafe { (string != R_NaString).then(|| std::ffi::CStr::from_ptr(R_CHAR(string)).to_bytes()) })
-        .collect();
-    Coded { codes: rxscale_engine::simd::take(&distinct.codes, &repeats), pool: distinct.pool }
-}
+pub use pages::about_to_write;
+pub use strings::texts_to_r;
+use strings::{KnownLevels, coded_from_r, strings_of};
 
 pub fn levels_from_r(levels: &Robj) -> Arc<Strings> {
-    coded_from_r(string_pointers(levels)).pool
+    coded_from_r(strings_of(levels)).pool
 }
 
 /// Logicals and the codes of a factor are integers too.
@@ -61,7 +49,7 @@ pub fn column_from_r(spec: &Spec) -> Column {
     let values = if kind.is_factor() {
         Values::Coded(Coded { codes: ints_of(&values).to_vec(), pool: levels })
     } else if kind.is_coded() {
-        Values::Coded(coded_from_r(string_pointers(&values)))
+        Values::Coded(coded_from_r(strings_of(&values)))
     } else if kind.is_real() {
         Values::Real(values.as_real_slice().unwrap_or_default().to_vec())
     } else {
@@ -70,21 +58,28 @@ pub fn column_from_r(spec: &Spec) -> Column {
     Column { kind, values }
 }
 
-/// R can't hold a NUL, which only a forged file could bring.
-pub fn texts_to_r<T: AsRef<[u8]>>(texts: impl ExactSizeIterator<Item = T>) -> Robj {
-    extendr_api::Strings::from_values(texts.map(|text| String::from_utf8_lossy(text.as_ref()).replace('\0', ""))).into()
-}
-
 pub fn reals_to_r(values: impl Iterator<Item = f64>) -> Robj {
     values.collect::<Vec<f64>>().into()
 }
 
+/// `part` of each of `items`, with no copy on the way.
+pub fn parts_to_r<T>(items: &[T], part: impl Fn(&T) -> f64) -> Robj {
+    // SAFETY: this is R's thread, and all elements of the new vector are set before R sees it.
+    unsafe {
+        let vector = Robj::from_sexp(Rf_allocVector(SEXPTYPE::REALSXP, items.len() as isize));
+        let start = REAL(vector.get());
+        about_to_write(start, items.len());
+        items.iter().enumerate().for_each(|(at, item)| start.add(at).write(part(item)));
+        vector
+    }
+}
+
 /// The text of a character column comes as codes and levels too.
-pub fn column_to_r(column: &Column) -> Robj {
+pub fn column_to_r(column: &Column, known: &mut KnownLevels) -> Robj {
     let (values, levels): (Robj, Robj) = match &column.values {
         Values::Int(values) => (values.into(), ().into()),
         Values::Real(values) => (values.into(), ().into()),
-        Values::Coded(coded) => ((&coded.codes).into(), texts_to_r(coded.pool.iter())),
+        Values::Coded(coded) => ((&coded.codes).into(), known.vector_of(&coded.pool)),
     };
     let names = ["values", "type", "unit", "levels"];
     named_list(names.into_iter().zip([values, column.kind.name().into(), column.kind.unit().into(), levels]))
@@ -108,7 +103,7 @@ pub fn fields_to_r(fields: &[Field], rows: Option<u64>) -> Robj {
 }
 
 pub fn moments_to_r(moments: &[Moments]) -> Robj {
-    let each = |part: fn(&Moments) -> f64| reals_to_r(moments.iter().map(part));
+    let each = |part: fn(&Moments) -> f64| parts_to_r(moments, part);
     named_list([
         ("count", each(|moments| moments.count)),
         ("weight", each(|moments| moments.weight)),

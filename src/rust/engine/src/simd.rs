@@ -115,6 +115,18 @@ pub fn any<A: Copy>(a: &[A], test: impl Fn(A) -> bool) -> bool {
     a.chunks(2048).any(|part| count(part, &test) > 0)
 }
 
+/// Asks for the memory at `address` to be brought into the cache. Any address will do.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the instruction is a hint, which reads nothing and can't fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 pub fn take<A: Copy>(a: &[A], rows: &[u32]) -> Vec<A> {
     rows.iter().map(|&row| a[row as usize]).collect()
 }

@@ -191,6 +191,34 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn keys_that_rarely_repeat_within_a_batch_give_the_same_groups(tally in tallies(), seed: u64, key in 0..3usize) {
+        let (mut columns, r) = (data(seed, 12_000), &mut Random(!seed));
+        // The first batches have few values, so that both ways of summing meet in one group.
+        let numbers: Vec<_> = (0..12_000).map(|row| r.below(if row < 2000 { 9 } else { 9000 })).collect();
+        let numbers = numbers.into_iter().map(|number| (number % 50 > 0).then_some(number));
+        columns[1] = match key {
+            0 => ints(numbers.map(|number| number.map_or(NA_INT, |number| number as i32))),
+            1 => reals(numbers.map(|number| number.map_or(NA_REAL, |number| number as f64 / 8.0))),
+            _ => text(numbers.map(|number| number.map(|number| format!("{number:0>0$}", number % 30)))),
+        };
+        let mut tally = tally;
+        tally.keys.retain(|key| key.0 != 1);
+        tally.keys.push((1, Binning::Value));
+        let moments = run_in_batches(&columns, 1000, &tally);
+        check_against_reference(&columns, &tally, &moments);
+        check_totals(&run_in_batches(&columns, 1000, &tally), &moments);
+        let levels = |groups: &Groups| match &groups.keys.last().unwrap().values {
+            Values::Coded(coded) => Some(coded.pool.clone()),
+            _ => None,
+        };
+        prop_assert!(levels(&moments) == levels(&run_in_batches(&columns, 100, &tally)));
+    }
+}
+
 #[test]
 fn a_table_without_rows_has_no_groups() {
     let groups = run(&data(1, 0), 1, &by(&KEYS, &[&[X]])).unwrap();

@@ -7,7 +7,7 @@ use rxscale_engine::expr::Breaks;
 use super::{add_sink, fields, take_sink};
 use crate::arguments::{Spec, elements, numbers, positions};
 use crate::job::{Job, with_job};
-use crate::values::{column_to_r, moments_to_r, named_list, reals_to_r};
+use crate::values::{column_to_r, moments_to_r, named_list, parts_to_r};
 
 fn key_from_r(spec: &Spec) -> Option<(usize, Binning)> {
     let points = numbers(&spec.get("breaks"));
@@ -41,22 +41,19 @@ fn rs_tally_sink(job: i32, stream: i32, tallies: Robj, only_sums: bool) -> Robj 
 }
 
 fn totals_to_r(totals: &[Total]) -> Robj {
-    let each = |part: fn(&Total) -> f64| reals_to_r(totals.iter().map(part));
-    named_list([
-        ("count", each(|total| total.count)),
-        ("weight", each(|total| total.weight)),
-        ("missing", each(|total| total.missing)),
-        ("sum", each(|total| total.sum)),
-    ])
+    let weights = parts_to_r(totals, |total| total.weight);
+    let is_unweighted = totals.iter().all(|total| total.count == total.weight);
+    let counts = if is_unweighted { weights.clone() } else { parts_to_r(totals, |total| total.count) };
+    named_list([("count", counts), ("weight", weights), ("sum", parts_to_r(totals, |total| total.sum))])
 }
 
 fn finish<M: Measure + 'static>(job: &mut Job, sink: i32, measures_to_r: fn(&[M]) -> Robj) -> List {
+    let groups = take_sink::<TallySink<M>>(job, sink).finish();
     let to_r = |groups: Groups<M>| {
-        let keys = List::from_values(groups.keys.iter().map(column_to_r));
+        let keys = List::from_values(groups.keys.iter().map(|key| column_to_r(key, &mut job.levels)));
         let moments = List::from_values(groups.moments.into_iter().map(|measures| measures_to_r(&measures)));
         named_list([("keys", keys.into()), ("moments", moments.into())])
     };
-    let groups = take_sink::<TallySink<M>>(job, sink).finish();
     List::from_values(groups.into_iter().map(to_r))
 }
 

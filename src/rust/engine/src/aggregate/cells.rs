@@ -43,8 +43,23 @@ fn compacted((mut numbers, bound): Numbered) -> Numbered {
     (numbers, used.len())
 }
 
+simd::vectorised! {
+    /// The first row of each of `cells`, if they are so few that a search for each beats a pass over all rows.
+    fn searched_rows(of_row: &[u32], cells: &[u32]) -> Option<Vec<u32>> {
+        const SPAN: usize = 128;
+        let (mut rows, mut spans_left) = (Vec::new(), 8 * of_row.len() / SPAN);
+        for &cell in Some(cells).filter(|cells| cells.len() <= 64)? {
+            let has_cell = |span: &[u32]| span.iter().fold(false, |found, &other| found | (other == cell));
+            let span = of_row.chunks(SPAN).take(spans_left).position(has_cell)?;
+            spans_left -= span;
+            rows.push((span * SPAN + of_row[span * SPAN..].iter().position(|&other| other == cell)?) as u32);
+        }
+        Some(rows)
+    }
+}
+
 impl Cells {
-    /// The pool of a coded key must have no repeats.
+    /// Equal text has one code in each of `keys`.
     pub(super) fn new(keys: &[&Column], rows: usize) -> Self {
         let most_direct = 8 * rows + 256;
         let number = |key: &&Column| match &key.values {
@@ -93,9 +108,12 @@ impl Cells {
     /// A row of each wanted cell, and those cells, in their own order.
     pub(super) fn some_rows(&self, wanted: &[bool]) -> (Vec<u32>, Vec<u32>) {
         let Some(of_row) = &self.of_row else { return (vec![0], vec![0]) };
+        let cells = simd::positions(wanted, |wanted| wanted);
+        if let Some(rows) = searched_rows(of_row, &cells) {
+            return (rows, cells);
+        }
         let mut last_rows = vec![0; self.count];
         (0..).zip(of_row).for_each(|(row, &cell)| last_rows[cell as usize] = row);
-        let cells = simd::positions(wanted, |wanted| wanted);
         (simd::take(&last_rows, &cells), cells)
     }
 
@@ -103,7 +121,13 @@ impl Cells {
     /// Rows without weight are passed over, or the order would depend on where batches end.
     pub(super) fn first_rows(&self, mut wanted: Vec<bool>, weights: Option<&[f64]>) -> (Vec<u32>, Vec<u32>) {
         let Some(of_row) = &self.of_row else { return (vec![0], vec![0]) };
-        let count = wanted.iter().filter(|&&wanted| wanted).count();
+        let cells = simd::positions(&wanted, |wanted| wanted);
+        if let Some(mut rows) = weights.is_none().then(|| searched_rows(of_row, &cells)).flatten() {
+            rows.sort_unstable();
+            let cells = simd::take(of_row, &rows);
+            return (rows, cells);
+        }
+        let count = cells.len();
         let mut rows = Vec::with_capacity(count);
         for (row, &cell) in of_row.iter().enumerate() {
             if wanted[cell as usize] && weights.is_none_or(|weights| weights[row] > 0.0) {

@@ -18,10 +18,21 @@ impl Measure for Moments {
         }
     }
 
+    #[inline(always)]
+    fn of_row(value: f64, weight: f64) -> Self {
+        if value.is_nan() {
+            return Self::counted(0.0, weight);
+        }
+        let counted = Self { weight, squared_weight: weight * weight, ..Self::counted(1.0, 0.0) };
+        counted.with_sums(&Sums::of(value, weight), None)
+    }
+
+    #[inline(always)]
     fn has_rows(&self) -> bool {
         self.weight + self.missing > 0.0
     }
 
+    #[inline(always)]
     fn merge(&mut self, other: &Self) {
         Self::merge(self, other);
     }
@@ -95,14 +106,7 @@ fn weighted(of_row: &[u32], cells: usize, values: &[f64], weights: &[f64]) -> Ve
     let sums_of = |values: &[f64]| {
         let mut sums = vec![Sums::default(); cells];
         for (row, (cell, &weight)) in rows().filter(|(row, _)| !values[*row].is_nan()) {
-            let value = values[row];
-            sums[cell].add(&Sums {
-                weight,
-                sum: weight * value,
-                squares: weight * value * value,
-                min: value,
-                max: value,
-            });
+            sums[cell].add(&Sums::of(values[row], weight));
         }
         sums
     };

@@ -1,8 +1,11 @@
 //! How a column's values become the keys of groups.
 
 use std::borrow::Cow;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::column::{Column, Field, Kind, NA_INT, Values, real_to_int};
+use foldhash::fast::FixedState;
+
+use crate::column::{Column, Field, Kind, NA_INT, Values, rarely_repeat, real_to_int};
 use crate::expr::Breaks;
 use crate::{Error, Result, simd};
 
@@ -30,9 +33,6 @@ impl Binning {
     pub(super) fn apply<'a>(&self, column: &'a Column, name: &str) -> Result<Cow<'a, Column>> {
         let refuse = |problem: String| Err(Error::Value { column: name.to_owned(), problem });
         let keys = match (self, &column.values) {
-            (Self::Value, Values::Coded(coded)) if column.kind == Kind::Text => {
-                Column { kind: Kind::Factor, values: Values::Coded(coded.distinct()) }
-            }
             (Self::Value, _) => return Ok(Cow::Borrowed(column)),
             (_, Values::Coded(_)) if !column.is_blank() => return refuse("holds text where numbers are needed".into()),
             (&Self::Floor { low, high }, _) if low > high || low.is_nan() || high.is_nan() => {
@@ -56,4 +56,31 @@ impl Binning {
         };
         Ok(Cow::Owned(keys))
     }
+}
+
+/// The levels come in order of appearance.
+pub(super) fn text_as_factor(key: Cow<Column>) -> Cow<Column> {
+    match &key.values {
+        Values::Coded(coded) if key.kind == Kind::Text => {
+            Cow::Owned(Column { kind: Kind::Factor, values: Values::Coded(coded.distinct()) })
+        }
+        _ => key,
+    }
+}
+
+/// The answer decides how sums are rounded, so it depends on nothing but the keys.
+pub(super) fn keys_rarely_repeat(keys: &[Cow<Column>], rows: usize) -> bool {
+    let hash_row = |row: usize| {
+        let mut hasher = FixedState::default().build_hasher();
+        for key in keys {
+            match &key.values {
+                Values::Int(values) => values[row].hash(&mut hasher),
+                Values::Real(values) => values[row].to_bits().hash(&mut hasher),
+                Values::Coded(coded) if key.kind.is_factor() => coded.codes[row].hash(&mut hasher),
+                Values::Coded(coded) => coded.pool.by_code(coded.codes[row]).hash(&mut hasher),
+            }
+        }
+        hasher.finish()
+    };
+    !keys.is_empty() && rarely_repeat(rows, hash_row)
 }

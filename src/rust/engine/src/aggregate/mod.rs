@@ -3,8 +3,10 @@
 mod cells;
 mod grouped;
 mod histogram;
+mod index;
 mod inputs;
 mod keys;
+mod merged;
 mod moments;
 mod ranks;
 mod tally;
@@ -25,6 +27,9 @@ pub trait Measure: Copy + Default + Send + Sync {
 
     /// Without `values`, the rows are only counted. A row whose weight is missing or 0 counts for nothing.
     fn of_cells(cells: &Cells, values: Option<&[f64]>, weights: Option<&[f64]>) -> Vec<Self>;
+
+    /// One row alone. Its weight is above 0.
+    fn of_row(value: f64, weight: f64) -> Self;
 
     fn has_rows(&self) -> bool;
 

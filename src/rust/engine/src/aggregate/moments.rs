@@ -44,6 +44,10 @@ impl Default for Sums {
 }
 
 impl Sums {
+    pub fn of(value: f64, weight: f64) -> Self {
+        Self { weight, sum: weight * value, squares: weight * value * value, min: value, max: value }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.weight += other.weight;
         self.sum += other.sum;
@@ -83,6 +87,7 @@ impl Moments {
     }
 
     /// `shifted` holds the sums of the same values less their mean.
+    #[inline]
     pub(super) fn with_sums(self, plain: &Sums, shifted: Option<&Sums>) -> Self {
         let (mean, deviations) = match shifted {
             _ if plain.weight == 0.0 => return self,
@@ -94,6 +99,7 @@ impl Moments {
     }
 
     /// The pairwise update of Chan, Golub and LeVeque.
+    #[inline]
     pub fn merge(&mut self, other: &Self) {
         let weight = self.weight + other.weight;
         if self.weight == 0.0 {

@@ -1,15 +1,14 @@
 //! The sink that tallies several tables of groups in one pass.
 
 use std::borrow::Cow;
-use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use parking_lot::Mutex;
 
 use super::cells::Cells;
+use super::keys::{keys_rarely_repeat, text_as_factor};
+use super::merged::Merged;
 use super::{Binning, Inputs, Measure, Moments};
-use crate::column::{Batch, Column, Field, NA_REAL, Rows, Schema, Values, key_bits};
+use crate::column::{Batch, Column, Field, NA_REAL, Rows};
 use crate::pipeline::Sink;
 use crate::{Result, simd};
 
@@ -24,7 +23,7 @@ pub struct Tally {
     pub weights: Option<usize>,
 }
 
-/// The groups that have rows. Groups with missing keys are among them.
+/// Groups with missing keys are among them. Those of a finished tally are distinct and have rows.
 #[derive(Clone, Debug, Default)]
 pub struct Groups<M = Moments> {
     pub keys: Vec<Column>,
@@ -32,94 +31,90 @@ pub struct Groups<M = Moments> {
     pub moments: Vec<Vec<M>>,
 }
 
+impl<M: Measure> Groups<M> {
+    pub(super) fn len(&self) -> usize {
+        self.moments[0].len()
+    }
+
+    fn at(&self, groups: &[u32]) -> Self {
+        Self {
+            keys: self.keys.iter().map(|key| key.select(&Rows::Picked(groups))).collect(),
+            moments: self.moments.iter().map(|moments| simd::take(moments, groups)).collect(),
+        }
+    }
+
+    /// Drops the groups that have no rows. Without keys, the one group always stays.
+    pub(super) fn with_rows(self) -> Self {
+        if self.keys.is_empty() || self.moments[0].iter().all(M::has_rows) {
+            return self;
+        }
+        self.at(&simd::positions(&self.moments[0], |group| group.has_rows()))
+    }
+}
+
+/// A measure's value in each row, unless it only counts rows.
+type Measured<'a> = Option<Cow<'a, [f64]>>;
+
 impl Tally {
     fn summarise<M: Measure>(&self, batch: &Batch, fields: &[Field]) -> Result<Groups<M>> {
         let inputs = Inputs { batch, fields };
         let weights = inputs.weights(self.weights)?;
         let keys = self.keys.iter().map(|(at, binning)| binning.apply(&batch.columns[*at], &fields[*at].name));
         let keys = keys.collect::<Result<Vec<_>>>()?;
-        let cells = Cells::new(&keys.iter().map(|key| &**key).collect::<Vec<_>>(), batch.rows);
 
         // 1 in complete rows and missing in the others, so that it can be a factor of every product.
         let present =
             |at: &usize| simd::map(&batch.columns[*at].as_reals(), |v| if v.is_nan() { NA_REAL } else { 1.0 });
         let complete = product(self.required.iter().map(|at| present(at).into()));
-        let mut moments = Vec::new();
-        for measure in &self.measures {
+        let measures = self.measures.iter().map(|measure| {
             let factors = measure.iter().map(|&at| inputs.numbers(at)).collect::<Result<Vec<_>>>()?;
-            let values = product(factors.into_iter().chain(complete.as_deref().map(Cow::Borrowed)));
-            moments.push(M::of_cells(&cells, values.as_deref(), weights.as_deref()));
+            Ok(product(factors.into_iter().chain(complete.as_deref().map(Cow::Borrowed))))
+        });
+        if keys_rarely_repeat(&keys, batch.rows) {
+            row_by_row(keys, measures, weights.as_deref())
+        } else {
+            cell_by_cell(keys, batch.rows, measures, weights.as_deref())
         }
-        let used: Vec<bool> = moments[0].iter().map(M::has_rows).collect();
-        let (rows, order) =
-            if M::KEEPS_ORDER { cells.first_rows(used, weights.as_deref()) } else { cells.some_rows(&used) };
-        Ok(Groups {
-            keys: keys.iter().map(|key| key.select(&Rows::Picked(&rows))).collect(),
-            moments: moments.iter().map(|cells| simd::take(cells, &order)).collect(),
-        })
     }
+}
+
+/// Leaves all grouping to the merge. That saves a search that would find few repeats within the batch.
+fn row_by_row<'a, M: Measure>(
+    keys: Vec<Cow<Column>>,
+    measures: impl Iterator<Item = Result<Measured<'a>>>,
+    weights: Option<&[f64]>,
+) -> Result<Groups<M>> {
+    let of_rows = |values: Measured| {
+        let values = values.unwrap_or_else(|| vec![0.0; keys[0].len()].into());
+        match weights {
+            Some(weights) => simd::zip(&values, weights, |v, w| if w > 0.0 { M::of_row(v, w) } else { M::default() }),
+            None => simd::map(&values, |value| M::of_row(value, 1.0)),
+        }
+    };
+    let moments = measures.map(|values| values.map(of_rows)).collect::<Result<_>>()?;
+    Ok(Groups { keys: keys.into_iter().map(Cow::into_owned).collect(), moments })
+}
+
+fn cell_by_cell<'a, M: Measure>(
+    keys: Vec<Cow<Column>>,
+    rows: usize,
+    measures: impl Iterator<Item = Result<Measured<'a>>>,
+    weights: Option<&[f64]>,
+) -> Result<Groups<M>> {
+    let keys: Vec<_> = keys.into_iter().map(text_as_factor).collect();
+    let cells = Cells::new(&keys.iter().map(|key| &**key).collect::<Vec<_>>(), rows);
+    let moments: Vec<_> =
+        measures.map(|values| Ok(M::of_cells(&cells, values?.as_deref(), weights))).collect::<Result<_>>()?;
+    let used: Vec<bool> = moments[0].iter().map(M::has_rows).collect();
+    let (rows, order) = if M::KEEPS_ORDER { cells.first_rows(used, weights) } else { cells.some_rows(&used) };
+    Ok(Groups {
+        keys: keys.iter().map(|key| key.select(&Rows::Picked(&rows))).collect(),
+        moments: moments.iter().map(|cells| simd::take(cells, &order)).collect(),
+    })
 }
 
 fn product<'a>(factors: impl Iterator<Item = Cow<'a, [f64]>>) -> Option<Cow<'a, [f64]>> {
     factors.reduce(|a, b| simd::zip(&a, &b, |a, b| a * b).into())
-}
-
-/// The groups of all batches so far.
-struct Merged<M> {
-    schema: Schema,
-    /// The bits of each group's keys, group after group.
-    keys: Vec<u64>,
-    index: HashTable<u32>,
-    hasher: RandomState,
-    moments: Vec<Vec<M>>,
-}
-
-impl<M: Measure> Merged<M> {
-    /// The number of each of `rows` groups, which is the next free one for a group that is new.
-    fn numbers(&mut self, columns: Vec<Column>, rows: usize) -> Result<Vec<u32>> {
-        let width = columns.len();
-        let mut offered = vec![0; rows * width];
-        for (at, column) in columns.into_iter().enumerate() {
-            let bits = simd::map(&self.schema.admit(at, column)?.as_reals(), key_bits);
-            offered.iter_mut().skip(at).step_by(width).zip(bits).for_each(|(slot, bits)| *slot = bits);
-        }
-        let hash = |key: &[u64]| key.iter().fold(0u64, |hash, &bits| self.hasher.hash_one(hash ^ bits));
-        // Short loops let the CPU wait for several groups' memory at once.
-        let hashes: Vec<u64> = (0..rows).map(|row| hash(&offered[row * width..][..width])).collect();
-        let number = |(row, row_hash): (usize, u64)| {
-            let key = &offered[row * width..][..width];
-            let key_of = |group: &u32| &self.keys[*group as usize * width..][..width];
-            let is_same = |group: &u32| key_of(group).iter().eq(key);
-            self.index.find(row_hash, is_same).copied().unwrap_or_else(|| {
-                let group = self.index.len() as u32;
-                self.keys.extend_from_slice(key);
-                self.index.insert_unique(row_hash, group, |&group| hash(&self.keys[group as usize * width..][..width]));
-                group
-            })
-        };
-        Ok(hashes.into_iter().enumerate().map(number).collect())
-    }
-
-    fn merge(&mut self, groups: Groups<M>) -> Result<()> {
-        let numbers = self.numbers(groups.keys, groups.moments[0].len())?;
-        for (totals, part) in self.moments.iter_mut().zip(&groups.moments) {
-            totals.resize(self.index.len(), M::default());
-            numbers.iter().zip(part).for_each(|(&group, part)| totals[group as usize].merge(part));
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Groups<M> {
-        let fields = self.schema.fields();
-        let key = |(at, field): (usize, &Field)| {
-            let bits = self.keys.iter().skip(at).step_by(fields.len());
-            let reals = bits.map(|&bits| f64::from_bits(bits));
-            let column = Column::reals(field.kind.clone(), reals.collect());
-            let values = if field.kind.is_real() { column.values } else { Values::Int(column.as_ints().into_owned()) };
-            Column { kind: field.kind.clone(), values }.conform(field)
-        };
-        Groups { keys: fields.iter().enumerate().map(key).collect(), moments: std::mem::take(&mut self.moments) }
-    }
 }
 
 pub struct TallySink<M = Moments> {
@@ -130,12 +125,9 @@ pub struct TallySink<M = Moments> {
 
 impl<M: Measure> TallySink<M> {
     pub fn new(fields: Vec<Field>, tallies: Vec<Tally>) -> Self {
-        let totals = |tally: &Tally| Merged {
-            schema: Schema::new(tally.keys.iter().map(|(at, binning)| binning.field(&fields[*at]))),
-            keys: Vec::new(),
-            index: HashTable::new(),
-            hasher: RandomState::default(),
-            moments: vec![Vec::new(); tally.measures.len()],
+        let totals = |tally: &Tally| {
+            let keys = tally.keys.iter().map(|(at, binning)| binning.field(&fields[*at]));
+            Merged::new(keys.collect(), tally.measures.len())
         };
         Self { totals: Mutex::new(tallies.iter().map(totals).collect()), fields, tallies }
     }

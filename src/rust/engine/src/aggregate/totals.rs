@@ -53,10 +53,7 @@ fn unweighted(of_row: &[u32], cells: usize, values: &[f64]) -> Vec<Total> {
 fn weighted(of_row: &[u32], cells: usize, values: &[f64], weights: &[f64]) -> Vec<Total> {
     let mut totals = vec![Total::default(); cells];
     for ((&cell, &value), &weight) in of_row.iter().zip(values).zip(weights).filter(|(_, weight)| **weight > 0.0) {
-        totals[cell as usize].merge(&match value.is_nan() {
-            true => Total { missing: weight, ..Total::default() },
-            false => Total { count: 1.0, weight, missing: 0.0, sum: weight * value },
-        });
+        totals[cell as usize].merge(&Total::of_row(value, weight));
     }
     totals
 }
@@ -75,10 +72,20 @@ impl Measure for Total {
         }
     }
 
+    #[inline(always)]
+    fn of_row(value: f64, weight: f64) -> Self {
+        match value.is_nan() {
+            true => Self { missing: weight, ..Self::default() },
+            false => Self { count: 1.0, weight, missing: 0.0, sum: weight * value },
+        }
+    }
+
+    #[inline(always)]
     fn has_rows(&self) -> bool {
         self.weight + self.missing > 0.0
     }
 
+    #[inline(always)]
     fn merge(&mut self, other: &Self) {
         self.count += other.count;
         self.weight += other.weight;

@@ -1,25 +1,40 @@
-//! Numbers distinct values in order of first appearance.
+//! Numbers distinct strings in order of first appearance.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
-use foldhash::fast::RandomState;
-use hashbrown::{HashMap, HashTable};
-
-use super::Strings;
+use super::slots::{AHEAD, Slots};
+use super::{NA_INT, Strings};
+use crate::simd;
 
 const SHORT: usize = 16;
 
-/// A string's length, first bytes and last bytes, which say all about a short one.
-#[derive(Clone, Copy, PartialEq)]
-struct Ends {
-    words: [u64; 2],
+/// A string's length and two words, which say all about a short one. Those of a long one are a hash.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Digest {
+    /// Without alignment of their own, so that a slot has no padding.
+    words: [u8; SHORT],
     len: u32,
 }
 
-impl Ends {
+impl Hash for Digest {
     #[inline(always)]
-    fn of(text: &[u8]) -> Self {
-        let words = if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u128(u128::from_ne_bytes(self.words));
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Interner {
+    strings: Strings,
+    slots: Slots<Digest>,
+}
+
+impl Interner {
+    #[inline(always)]
+    fn digest(&self, text: &[u8]) -> Digest {
+        let words: [u64; 2] = if text.len() > SHORT {
+            [self.slots.hash(text), 0]
+        } else if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
             [*first, *last].map(u64::from_le_bytes)
         } else if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
             [*first, *last].map(|half| u32::from_le_bytes(half).into())
@@ -28,43 +43,77 @@ impl Ends {
         } else {
             [0; 2]
         };
-        Self { words, len: text.len() as u32 }
+        Digest { words: bytemuck::cast(words), len: text.len() as u32 }
     }
-}
 
-#[derive(Clone, Default)]
-pub struct Interner {
-    strings: Strings,
-    table: HashTable<(Ends, i32)>,
-    hasher: RandomState,
-}
+    /// Whether `code`, which has the digest of `text`, stands for it.
+    #[inline(always)]
+    fn confirms(&self, code: u32, text: &[u8]) -> bool {
+        text.len() <= SHORT || self.strings.get(code as usize - 1) == text
+    }
 
-#[inline(always)]
-fn hash(hasher: &RandomState, ends: Ends, text: &[u8]) -> u64 {
-    if text.len() <= SHORT { hasher.hash_one((ends.words[0], ends.words[1])) } else { hasher.hash_one(text) }
-}
+    #[inline(always)]
+    fn find_at(&self, text: &[u8], digest: Digest, hash: u64) -> Option<i32> {
+        self.slots.find(digest, hash, |code| self.confirms(code, text)).map(|code| code as i32)
+    }
 
-impl Interner {
+    #[inline(always)]
+    fn intern_at(&mut self, text: &[u8], digest: Digest, hash: u64) -> i32 {
+        self.find_at(text, digest, hash).unwrap_or_else(|| self.insert(text, digest, hash))
+    }
+
+    fn insert(&mut self, text: &[u8], digest: Digest, hash: u64) -> i32 {
+        self.slots.insert(digest, hash);
+        self.strings.push(text)
+    }
+
     /// The code of `text`, counted from 1.
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<i32> {
-        let ends = Ends::of(text);
-        let same = |entry: &(Ends, i32)| {
-            entry.0 == ends && (text.len() <= SHORT || self.strings.get(entry.1 as usize - 1) == text)
-        };
-        self.table.find(hash(&self.hasher, ends, text), same).map(|entry| entry.1)
+        let digest = self.digest(text);
+        self.find_at(text, digest, self.slots.hash(digest))
     }
 
     #[inline(always)]
     pub fn intern(&mut self, text: &[u8]) -> i32 {
-        self.find(text).unwrap_or_else(|| self.insert(text))
+        let digest = self.digest(text);
+        self.intern_at(text, digest, self.slots.hash(digest))
     }
 
-    fn insert(&mut self, text: &[u8]) -> i32 {
-        let (ends, code) = (Ends::of(text), self.strings.push(text));
-        let rehash = |entry: &(Ends, i32)| hash(&self.hasher, entry.0, self.strings.get(entry.1 as usize - 1));
-        self.table.insert_unique(hash(&self.hasher, ends, text), (ends, code), rehash);
-        code
+    /// The code of each of `texts`. Among many strings, this is several times as fast as one at a time.
+    pub fn intern_all<'a>(&mut self, mut texts: impl ExactSizeIterator<Item = Option<&'a [u8]>>) -> Vec<i32> {
+        let (mut codes, mut located) = (Vec::with_capacity(texts.len()), Vec::with_capacity(AHEAD));
+        while texts.len() > 0 {
+            located.clear();
+            located.extend(texts.by_ref().take(AHEAD).map(|text| {
+                let digest = self.digest(text?);
+                Some((text?, digest, self.slots.locate(digest)))
+            }));
+            let start = codes.len();
+            codes.extend(
+                located.iter().map(|row| row.map_or(NA_INT, |(_, digest, hash)| self.likely_code(digest, hash))),
+            );
+            for (code, row) in codes[start..].iter_mut().zip(&located) {
+                if let &Some((text, digest, hash)) = row
+                    && (*code == 0 || !self.confirms(*code as u32, text))
+                {
+                    *code = self.intern_at(text, digest, hash);
+                }
+            }
+        }
+        codes
+    }
+
+    /// The code of a string with this digest, or 0. The text of a long one will soon be in the cache.
+    #[inline(always)]
+    fn likely_code(&self, digest: Digest, hash: u64) -> i32 {
+        let Some(code) = self.slots.find(digest, hash, |_| true) else { return 0 };
+        if digest.len as usize > SHORT {
+            let text = self.strings.get(code as usize - 1).as_ptr();
+            simd::prefetch(text);
+            simd::prefetch(text.wrapping_add(31));
+        }
+        code as i32
     }
 
     pub fn strings(&self) -> &Strings {
@@ -79,22 +128,7 @@ impl Interner {
 impl From<&Strings> for Interner {
     fn from(strings: &Strings) -> Self {
         let mut interner = Self::default();
-        for text in strings.iter() {
-            interner.intern(text);
-        }
+        interner.intern_all(strings.iter().map(Some));
         interner
     }
-}
-
-/// Each key's number, counted from 0, and the position at which each number first appears.
-pub fn number_distinct(keys: impl ExactSizeIterator<Item = u64>) -> (Vec<u32>, Vec<u32>) {
-    let mut numbers = HashMap::with_capacity(keys.len() / 4);
-    let mut firsts = Vec::new();
-    let number = |(position, key): (usize, u64)| {
-        *numbers.entry(key).or_insert_with(|| {
-            firsts.push(position as u32);
-            firsts.len() as u32 - 1
-        })
-    };
-    (keys.enumerate().map(number).collect(), firsts)
 }

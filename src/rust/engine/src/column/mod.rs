@@ -2,15 +2,18 @@
 
 mod interner;
 mod kind;
+mod numbering;
 mod schema;
+mod slots;
 mod strings;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use interner::{Interner, number_distinct};
+pub use interner::Interner;
 pub use kind::Kind;
+pub use numbering::{Numbering, find_repeats, number_distinct, rarely_repeat};
 pub use schema::{Field, Schema};
 pub use strings::{Coded, Strings};
 

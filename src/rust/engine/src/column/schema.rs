@@ -99,8 +99,9 @@ impl Schema {
         let slot = &mut self.slots[index];
         Ok(match column.values {
             Values::Coded(coded) if slot.field.kind.is_factor() => {
-                let coded = if column.kind.is_factor() { coded } else { coded.distinct() };
-                Column::ints(slot.field.kind.clone(), slot.level_numbers(coded))
+                let is_text = column.kind == Kind::Text;
+                let numbers = if is_text { coded.codes_in(slot.all_levels()) } else { slot.level_numbers(coded) };
+                Column::ints(slot.field.kind.clone(), numbers)
             }
             _ => column,
         })
@@ -141,17 +142,20 @@ impl Schema {
 }
 
 impl Slot {
+    fn all_levels(&mut self) -> &mut Interner {
+        self.levels.get_or_insert_with(|| Interner::from(&*self.field.levels))
+    }
+
     fn level_numbers(&mut self, coded: Coded) -> Vec<i32> {
         if Arc::ptr_eq(&coded.pool, &self.field.levels) {
             return coded.codes;
         }
-        self.recoding.take_if(|(pool, _)| !Arc::ptr_eq(pool, &coded.pool));
-        let (_, numbers) = self.recoding.get_or_insert_with(|| {
-            let levels = self.levels.get_or_insert_with(|| Interner::from(&*self.field.levels));
-            let numbers = std::iter::once(NA_INT).chain(coded.pool.iter().map(|label| levels.intern(label)));
-            (coded.pool.clone(), numbers.collect())
+        let known = self.recoding.take().filter(|(pool, _)| Arc::ptr_eq(pool, &coded.pool));
+        let recoding = known.unwrap_or_else(|| {
+            let numbers = self.all_levels().intern_all(coded.pool.iter().map(Some));
+            (coded.pool.clone(), [&[NA_INT], &numbers[..]].concat())
         });
-        recode(&coded.codes, numbers)
+        recode(&coded.codes, &self.recoding.insert(recoding).1)
     }
 }
 

@@ -117,23 +117,32 @@ impl Coded {
         self.codes.iter().map(|&code| table[code.max(0) as usize]).collect()
     }
 
+    /// Each row's code in `interner`, which takes the strings that it lacks in the order of the rows.
+    pub fn codes_in(&self, interner: &mut Interner) -> Vec<i32> {
+        if 4 * self.pool.len() >= 3 * self.codes.len() {
+            return interner.intern_all(self.iter());
+        }
+        let (mut known, mut used) = (vec![0; self.pool.len() + 1], Vec::new());
+        known[0] = NA_INT;
+        for &code in &self.codes {
+            let slot = &mut known[code.max(0) as usize];
+            if *slot == 0 {
+                *slot = code;
+                used.push(code);
+                if used.len() == self.pool.len() {
+                    break;
+                }
+            }
+        }
+        let found = interner.intern_all(used.iter().map(|&code| self.pool.by_code(code)));
+        used.iter().zip(found).for_each(|(&code, found)| known[code as usize] = found);
+        self.codes.iter().map(|&code| known[code.max(0) as usize]).collect()
+    }
+
     /// The same rows over a pool of the distinct strings used, in order of first appearance.
     pub fn distinct(&self) -> Self {
         let mut interner = Interner::default();
-        let codes = if self.pool.len() >= self.codes.len() {
-            self.map(NA_INT, |text| interner.intern(text))
-        } else {
-            let mut known = vec![0; self.pool.len() + 1];
-            known[0] = NA_INT;
-            let recode = |&code: &i32| {
-                let slot = &mut known[code.max(0) as usize];
-                if *slot == 0 {
-                    *slot = interner.intern(self.pool.get(code as usize - 1));
-                }
-                *slot
-            };
-            self.codes.iter().map(recode).collect()
-        };
+        let codes = self.codes_in(&mut interner);
         Self { codes, pool: Arc::new(interner.into_strings()) }
     }
 

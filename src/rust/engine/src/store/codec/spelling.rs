@@ -2,6 +2,7 @@
 
 use super::{Input, put_counted};
 use crate::calendar::{IsoReader, SECONDS_PER_DAY, iso_stamp};
+use crate::column::Strings;
 
 /// Doubles hold all whole numbers of this many digits, and the decimal codec packs them.
 const MOST_DIGITS: usize = 14;
@@ -13,6 +14,67 @@ enum Core {
     Stamp(u8),
     /// Padded with zeros to at least this width.
     Digits(u8),
+}
+
+const DATE_BYTES: usize = 10;
+const STAMP_BYTES: usize = 19;
+/// Copies of this fixed size are much faster than exact ones. What they write too much is written over, or cut off.
+const WORD: usize = 16;
+
+/// The digits of a number below 10^8, one in each byte, the first in the lowest. All halves are split at once.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
+    let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+    tens | (twos - 10 * tens) << 8
+}
+
+impl Core {
+    #[inline(always)]
+    fn len(&self, number: i64) -> usize {
+        match *self {
+            Self::Date => DATE_BYTES,
+            Self::Stamp(_) => STAMP_BYTES,
+            Self::Digits(width) => (number.unsigned_abs().max(1).ilog10() as usize + 1).max(width.into()),
+        }
+    }
+
+    #[inline(always)]
+    fn put(&self, number: i64, len: usize, out: &mut [u8]) {
+        const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+        let text_of = |number: u64, len: usize| ((eight_digits(number) | ZEROS) >> (8 * (8 - len))).to_le_bytes();
+        match *self {
+            Self::Date => out[..DATE_BYTES].copy_from_slice(&iso_stamp(number * SECONDS_PER_DAY, b' ')[..DATE_BYTES]),
+            Self::Stamp(separator) => out[..STAMP_BYTES].copy_from_slice(&iso_stamp(number, separator)),
+            Self::Digits(_) if len <= 8 => out[..8].copy_from_slice(&text_of(number.unsigned_abs(), len)),
+            Self::Digits(_) => {
+                out[..8].copy_from_slice(&text_of(number.unsigned_abs() / 100_000_000, len - 8));
+                out[len - 8..len].copy_from_slice(&text_of(number.unsigned_abs() % 100_000_000, 8));
+            }
+        }
+    }
+}
+
+/// Text to be copied many times.
+struct Padded<'a> {
+    text: &'a [u8],
+    start: [u8; WORD],
+}
+
+impl<'a> Padded<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        Self { text, start: std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)) }
+    }
+
+    #[inline(always)]
+    fn put(&self, out: &mut [u8]) {
+        out[..WORD].copy_from_slice(&self.start);
+        if self.text.len() > WORD {
+            out[..self.text.len()].copy_from_slice(self.text);
+        }
+    }
 }
 
 /// A fixed prefix, a number spelt in one way, and a fixed suffix.
@@ -28,10 +90,10 @@ impl Spelling {
     pub fn guess(sample: &[&[u8]]) -> Option<Self> {
         let first = *sample.first()?;
         let mut reader = IsoReader::default();
-        let (core, span) = if first.get(..19).and_then(|stamp| reader.seconds(stamp)).is_some() {
-            (Core::Stamp(first[10]), 0..19)
-        } else if first.get(..10).and_then(|date| reader.days(date)).is_some() {
-            (Core::Date, 0..10)
+        let (core, span) = if first.get(..STAMP_BYTES).and_then(|stamp| reader.seconds(stamp)).is_some() {
+            (Core::Stamp(first[10]), 0..STAMP_BYTES)
+        } else if first.get(..DATE_BYTES).and_then(|date| reader.days(date)).is_some() {
+            (Core::Date, 0..DATE_BYTES)
         } else {
             let end = first.iter().rposition(u8::is_ascii_digit)? + 1;
             let start = first[..end].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |before| before + 1);
@@ -70,23 +132,22 @@ impl Spelling {
         self.prefix.len() + self.suffix.len()
     }
 
-    pub fn spell(&self, number: i64, text: &mut Vec<u8>) {
-        text.clear();
-        text.extend(self.prefix.iter());
-        match self.core {
-            Core::Date => text.extend_from_slice(&iso_stamp(number * SECONDS_PER_DAY, b' ')[..10]),
-            Core::Stamp(separator) => text.extend_from_slice(&iso_stamp(number, separator)),
-            Core::Digits(width) => {
-                let (mut digits, mut start, mut rest) = ([b'0'; 20], 20, number.unsigned_abs());
-                while rest > 0 {
-                    start -= 1;
-                    digits[start] += (rest % 10) as u8;
-                    rest /= 10;
-                }
-                text.extend_from_slice(&digits[start.min(20 - usize::from(width).max(1))..]);
-            }
+    /// The text of each of some whole numbers.
+    pub fn spell(&self, numbers: &[f64]) -> Strings {
+        let fixed = self.fixed_bytes();
+        let lengths: Vec<i32> = numbers.iter().map(|&number| (fixed + self.core.len(number as i64)) as i32).collect();
+        let total = lengths.iter().map(|&length| length as usize).sum();
+        let (prefix, suffix) = (Padded::new(&self.prefix), Padded::new(&self.suffix));
+        let (mut bytes, mut start) = (vec![0; total + WORD], 0);
+        for (&number, &length) in numbers.iter().zip(&lengths) {
+            let (out, core_len) = (&mut bytes[start..], length as usize - fixed);
+            prefix.put(out);
+            self.core.put(number as i64, core_len, &mut out[self.prefix.len()..]);
+            suffix.put(&mut out[self.prefix.len() + core_len..]);
+            start += length as usize;
         }
-        text.extend(self.suffix.iter());
+        bytes.truncate(total);
+        Strings::from_lengths(bytes, &lengths).expect("the lengths are those of the text")
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {

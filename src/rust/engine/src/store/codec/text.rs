@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::spelling::Spelling;
 use super::{Input, estimate_distinct, ints, put_count, put_counted, reals, sample_positions};
 use crate::calendar::IsoReader;
-use crate::column::{Coded, NA_INT, NA_REAL, Rows, Strings, codes_fit, number_distinct};
+use crate::column::{Coded, NA_INT, NA_REAL, Rows, Strings, codes_fit, find_repeats};
 use crate::simd;
 
 const PLAIN: u8 = 0;
@@ -88,14 +88,19 @@ fn encode_each(text: &Coded, out: &mut Vec<u8>) {
     }
 }
 
+/// Counts the values that are not missing from 1.
+fn codes_of_present<T: Copy>(values: &[T], is_missing: impl Fn(T) -> bool) -> Vec<i32> {
+    let mut present = 0;
+    let code = |&value: &T| {
+        present += i32::from(!is_missing(value));
+        if is_missing(value) { NA_INT } else { present }
+    };
+    values.iter().map(code).collect()
+}
+
 fn decode_each(tag: u8, input: &mut Input, len: usize) -> Option<Coded> {
     let mut lengths = ints::decode(input, len)?;
-    let mut present = 0;
-    let code = |&length: &i32| {
-        present += i32::from(length != NA_INT);
-        if length == NA_INT { NA_INT } else { present }
-    };
-    let codes = lengths.iter().map(code).collect();
+    let codes = codes_of_present(&lengths, |length| length == NA_INT);
     lengths.retain(|&length| length != NA_INT);
     let total =
         Some(lengths.iter().map(|&length| length as u32 as usize).sum()).filter(|&total| total <= MOST_BYTES)?;
@@ -111,20 +116,14 @@ fn decode_spelt(input: &mut Input, len: usize, rows: &Rows) -> Option<Coded> {
     let spelling = Spelling::read(input)?;
     let numbers = reals::decode(input, len, rows)?;
     // Finding a repeat costs less than spelling it, and far less than making it a string of R's.
-    let (repeats, firsts) = number_distinct(numbers.iter().map(|number| number.to_bits()));
-    // One of the numbers may be the missing one, which is not spelt.
-    if spelling.fixed_bytes().saturating_mul(firsts.len().saturating_sub(1)) > MOST_BYTES {
+    let (repeats, firsts) = find_repeats(numbers.len(), |row| numbers[row].to_bits());
+    let mut present = simd::take(&numbers, &firsts);
+    let codes = codes_of_present(&present, f64::is_nan);
+    present.retain(|number| !number.is_nan());
+    if spelling.fixed_bytes().saturating_mul(present.len()) > MOST_BYTES || simd::any(&present, |n| n.abs() >= 1e14) {
         return None;
     }
-    let (mut pool, mut text) = (Strings::with_capacity(firsts.len(), 20 * firsts.len()), Vec::new());
-    let code = |&first: &u32| match numbers[first as usize] {
-        number if number.abs() < 1e14 => {
-            spelling.spell(number as i64, &mut text);
-            Some(pool.push(&text))
-        }
-        number => number.is_nan().then_some(NA_INT),
-    };
-    let codes: Vec<i32> = firsts.iter().map(code).collect::<Option<_>>()?;
+    let pool = spelling.spell(&present);
     Some(Coded { codes: simd::take(&codes, &repeats), pool: Arc::new(pool) })
 }
 
