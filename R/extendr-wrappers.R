@@ -91,8 +91,10 @@ rs_open_data_set <- function(job, product, path, catalog, encoding) .Call(wrap__
 #' The `table` of a data set, and whether each column `has_levels` that are complete.
 rs_data_set_table <- function(job, data, options) .Call(wrap__rs_data_set_table, job, data, options)
 
-#' The positions of the strings that need converting before the engine can take them.
 rs_which_not_utf8 <- function(text) .Call(wrap__rs_which_not_utf8, text)
+
+#' Fills `codes`, which come from `rs_allocate()` and are shared with nothing. Returns the first row of each code.
+rs_number_strings <- function(text, codes) .Call(wrap__rs_number_strings, text, codes)
 
 #' A table without columns, to which the functions below add them.
 rs_new_frame <- function(job, rows) .Call(wrap__rs_new_frame, job, rows)
