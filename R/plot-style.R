@@ -94,8 +94,20 @@ axis_with_grid <- function(colour, width, type) {
     # These two sides are drawn in the panel's own viewport; the others in a strip's.
     if (side == "bottom") grid_lines(v = visible_ticks(components$bottom, components$num.limit))
     if (side == "right") grid_lines(h = visible_ticks(components$left, components$num.limit))
+    if (side == "bottom" && is.list(components$bottom)) components$bottom$labels <- labels_within_panel(components)
     lattice::axis.default(side = side, components = components, ...)
   }
+}
+
+# A long label at the right edge would run into the first label of the next panel.
+labels_within_panel <- function(components) {
+  drawn <- components$bottom$labels
+  if (is.character(drawn$labels) && lattice::current.column() < ncol(lattice::trellis.currentLayout())) {
+    limits <- as.numeric(components$num.limit)
+    is_at_edge <- (as.numeric(drawn$at) - limits[1]) / diff(limits) > 0.94
+    drawn$labels[is_at_edge & nchar(drawn$labels) > 3 & grepl("^[-0-9,.]+$", drawn$labels)] <- ""
+  }
+  drawn
 }
 
 visible_ticks <- function(side, limits) {
