@@ -10,7 +10,10 @@ open_source <- function(source, job, reading) UseMethod("open_source")
 # Claims the place that `output` names, before any input is read. `writing` has `append`, `overwrite` and
 # `compression`. The result has `sink(pick)`, which makes the sink; the `append` that applies, which is "none" where
 # there is nothing to append to; and perhaps the fields that are `held` there already.
-open_output <- function(output, job, writing) UseMethod("open_output")
+open_output <- function(output, job, writing) {
+  route <- output_route(output, job, writing)
+  if (is.null(route)) UseMethod("open_output") else route(output, job, writing)
+}
 
 open_output.default <- function(output, job, writing) {
   abort("unsupported", "An ", class(output), " source can be read, but not written.")
@@ -27,6 +30,8 @@ setClass("RxDataSource", representation(
 ))
 
 setClass("RxFileData", representation("VIRTUAL", file = "character", fileSystem = "ANY"), contains = "RxDataSource")
+
+setClass("RxSparkData", representation("VIRTUAL", cache = "ANY"), contains = "RxDataSource")
 
 RxDataSource <- function(class = NULL, dataSource = NULL, ...) {
   if (!is.null(dataSource) && !is_source(dataSource)) abort_argument("dataSource", "a data source", dataSource)
@@ -104,13 +109,14 @@ check_keep_and_drop <- function(keep, drop) {
 # A data frame or a source, from whatever a user may pass as data.
 as_data <- function(data, name, class = NULL) {
   if (is.data.frame(data) || is_source(data)) {
-    return(data)
+    return(if (is_file_source(data)) located(data) else data)
   }
   if (is.matrix(data) && !is.character(data) || inherits(data, "rxCube")) {
     return(as.data.frame(data))
   }
   if (!is_string(data)) abort_argument(name, "a data frame, the path of a file or a data source", data)
-  get(class %||% class_to_read(data))(data)
+  path <- located_path(data, usual_file_system())
+  get(class %||% if (is_url(path)) class_of_url(path) else class_to_read(path))(path)
 }
 
 setMethod("show", "RxFileData", function(object) {
@@ -120,5 +126,5 @@ setMethod("show", "RxFileData", function(object) {
     value <- setting(object, name)
     if (!is.null(value)) cat(name, ": ", if (is.numeric(value)) format(value) else brief(value), "\n", sep = "")
   }
-  cat("fileSystem: \n    fileSystemType: native\n")
+  cat("fileSystem: ", paste0("    ", file_system_lines(rxGetFileSystem(object))), sep = "\n")
 })

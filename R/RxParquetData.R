@@ -1,7 +1,5 @@
 # The sources for Parquet, ORC and Arrow IPC, which differ in little but the name of their format.
 
-setClass("RxSparkData", representation("VIRTUAL", cache = "ANY"), contains = "RxDataSource")
-
 setClass("RxColumnarData", representation("VIRTUAL", writeFactorsAsIndexes = "ANY"), contains = "RxFileData")
 
 setClass("RxParquetData", contains = c("RxColumnarData", "RxSparkData"))
@@ -29,7 +27,7 @@ RxArrowData <- function(file, colInfo = NULL, writeFactorsAsIndexes = FALSE, var
   new_source("RxArrowData", environment(), match.call())
 }
 
-# RevoScaleR allowed nothing else, so "hdfs" says nothing about where a file is. Its path does.
+# RevoScaleR allowed nothing else, so "hdfs" says nothing about where a file is. Its path or the context does.
 without_hdfs <- function(file_system) if (!is_string(file_system) || tolower(file_system) != "hdfs") file_system
 
 columnar_format <- function(source) {
@@ -37,9 +35,6 @@ columnar_format <- function(source) {
 }
 
 check_settings.RxColumnarData <- function(source) {
-  if (grepl("^[A-Za-z][A-Za-z0-9+.-]+://", source@file, useBytes = TRUE)) {
-    abort("unsupported", "`file` must be a path on this machine, and not an address such as hdfs:// or s3://.")
-  }
   if (inherits(source, "RxSparkData")) check_flag(source@cache, "cache")
   check_flag(source@writeFactorsAsIndexes, "writeFactorsAsIndexes")
   check_limit(source@rowsOrBlocksPerRead, name = "rowsPerRead")
@@ -48,9 +43,9 @@ check_settings.RxColumnarData <- function(source) {
 open_source.RxColumnarData <- function(source, job, reading) {
   path <- find_file(source@file)
   format <- columnar_format(source)
-  dataset <- open_dataset(job, columnar_files(path, format), format)
+  dataset <- open_dataset(job, columnar_files(path, format, reading$parts), format)
   place <- paste0("'", path, "'")
-  declared <- declarations_with_factors(source, describe(job, dataset_table(job, dataset)), place)
+  declared <- declarations_with_factors(source, describe(job, dataset_table(job, dataset)), place, reading$shared_types)
   if (length(declared) > 0 || job$settles_types) {
     dataset <- await(job, unwrap(rs_declare_dataset(job$id, dataset, declared, job$settles_types)))
   }

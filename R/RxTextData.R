@@ -82,8 +82,10 @@ open_source.RxTextData <- function(source, job, reading) {
     source <- layout$source
     path <- layout$path
   }
-  table <- open_text(job, text_files(job, path), options)
-  declared <- declarations(source, describe(job, table)$name, paste0("'", path, "'"), reading$usual_types)
+  files <- if (is.null(reading$parts)) text_files(job, path) else file.path(path, reading$parts)
+  table <- open_text(job, files, options)
+  usual_types <- reading$shared_types %||% reading$usual_types
+  declared <- declarations(source, describe(job, table)$name, paste0("'", path, "'"), usual_types)
   if (length(declared) > 0) table <- unwrap(rs_declare(job$id, table, declared))
   if (isTRUE(source@verbose > 0)) message("Reading '", path, "' as ", form, " text.")
   rows <- check_limit(source@rowsOrBlocksPerRead, name = "rowsPerRead") %||% usual_block_rows

@@ -35,9 +35,10 @@ open_output.RxXdfData <- function(output, job, writing) {
   if (append == "none" && !is_vacant) check_overwrite(path, writing$overwrite)
   if (is_original_xdf(path)) target <- lock_draft(job, path, append, writing$compression)
   held <- if (append != "none") stored_input(job, path)$fields
+  overwrite <- writing$overwrite
   list(target = target, append = append, held = held, sink = function(pick) {
     store_sink(job, target, pick, append, writing$compression, function(names) {
-      if (append == "cols") check_new_columns(names, held$name, path, writing$overwrite)
+      if (append == "cols") check_new_columns(names, held$name, path, overwrite)
       union(held$name, names)
     })
   })

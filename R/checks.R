@@ -76,5 +76,3 @@ check_compression <- function(x, name = deparse(substitute(x))) {
   if (!is_number(x) || !x %in% -1:9) abort_argument(name, "a whole number from -1 to 9", x)
   as.integer(abs(x))
 }
-
-check_local_context <- function(context) checked_option(context, "computeContext")

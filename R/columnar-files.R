@@ -6,13 +6,18 @@ table_logs <- c("_delta_log" = "Delta Lake", ".hoodie" = "Hudi")
 missing_partition <- "__HIVE_DEFAULT_PARTITION__"
 
 # A list for each file: its `path`, and the `keys` and `values` that the folders above it give.
-columnar_files <- function(path, format) {
+columnar_files <- function(path, format, parts = NULL) {
   if (!dir.exists(path)) {
     return(list(list(path = path_bytes(path))))
   }
-  parts <- columnar_parts(path, format)
-  if (length(parts) == 0) abort("file", "The folder '", path, "' holds no ", format, " files.")
-  lapply(parts, function(part) c(list(path = path_bytes(file.path(path, part))), partition_of(part)))
+  described <- function(part) c(list(path = path_bytes(file.path(path, part))), partition_of(part))
+  lapply(parts %||% parts_to_read(path, format), described)
+}
+
+parts_to_read <- function(folder, format) {
+  parts <- columnar_parts(folder, format)
+  if (length(parts) == 0) abort("file", "The folder '", folder, "' holds no ", format, " files.")
+  parts
 }
 
 # Paths within the folder, with their numbers in order.

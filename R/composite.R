@@ -35,7 +35,8 @@ lock_composite_set <- function(job, output) {
   }
   for (made in c(folder, file.path(folder, c("data", "metadata")))) claim_folder(job, made)
   lock <- lock_file(job, manifest_path(folder))
-  list(folder = path_bytes(folder), lock = lock, blocks = output@blocksPerCompositeFile)
+  mirror <- Find(function(mirror) mirror$path == folder, job$mirrors)
+  list(path = folder, folder = path_bytes(folder), lock = lock, blocks = output@blocksPerCompositeFile, mirror = mirror)
 }
 
 # rxImport() has these two arguments of RxXdfData() as its own.

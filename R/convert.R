@@ -5,8 +5,8 @@ declares_columns <- function(source) {
 }
 
 # The declarations of `source`, and those that `stringsAsFactors` makes for the other text columns.
-declarations_with_factors <- function(source, fields, place) {
-  declared <- declarations(source, fields$name, place)
+declarations_with_factors <- function(source, fields, place, usual_types = NULL) {
+  declared <- declarations(source, fields$name, place, usual_types)
   typed <- unlist(lapply(declared, function(it) if (!is.null(it$type)) it$position))
   for (position in setdiff(which(fields$type == "character" & isTRUE(source@stringsAsFactors > 0)), typed)) {
     at <- Position(function(it) it$position == position, declared, nomatch = length(declared) + 1)

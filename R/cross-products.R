@@ -30,12 +30,12 @@ formula_products <- function(input, formula, transforms = no_transforms, pweight
 # A value near the mean of each term without factors and of each response, and 0 for the other terms.
 column_origins <- function(data, design) {
   job <- data$plan$input$job
-  sink <- unwrap(rs_origin_sink(job$id, engine_design(design, data$columns)))
+  described <- engine_design(design, data$columns)
   # The pass stops early, and its counts are not those to report.
   progress <- job$progress
   job$progress <- new_progress(0)
   on.exit(job$progress <- progress)
-  model_pass(data, sink)
+  sink <- model_pass(data, function() rs_origin_sink(job$id, described))$sink
   origins <- unwrap(rs_finish_origins(job$id, sink))
   if (length(origins) == 0) abort_no_rows()
   origins
@@ -46,10 +46,10 @@ column_origins <- function(data, design) {
 # that the sums are `is_wide`, in twice the precision.
 cross_products <- function(data, design, origins, pass = list(), plan = data$plan) {
   job <- plan$input$job
-  ids <- unwrap(rs_product_sink(job$id, engine_design(design, data$columns), c(pass, list(origins = origins))))
-  model_pass(data, ids$sink, plan)
-  release(job, ids$sink)
-  c(unwrap(rs_product_margins(job$id, ids$products)), list(job = job, id = ids$products))
+  described <- engine_design(design, data$columns)
+  sink <- model_pass(data, function() rs_product_sink(job$id, described, c(pass, list(origins = origins))), plan)$sink
+  id <- unwrap(rs_take_products(job$id, sink, isTRUE(pass$is_wide)))
+  c(unwrap(rs_product_margins(job$id, id)), list(job = job, id = id))
 }
 
 most_matrix_columns <- 15000

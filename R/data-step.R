@@ -38,7 +38,8 @@ pick_undropped <- function(request) {
 
 pick_transformed <- function(request, also = NULL) {
   wanted <- c(step_names(request$transforms$steps), also)
-  function(names, types) if (is.null(request$transforms[["func"]])) intersect(names, wanted) else names
+  has_func <- !is.null(request$transforms[["func"]])
+  function(names, types) if (has_func) names else intersect(names, wanted)
 }
 
 # Those of `names` that no `name = NULL` removes for good.
@@ -109,8 +110,10 @@ step_to_output <- function(job, request, output = open_output(request$output, jo
 
 is_in_place <- function(data, output) {
   is_file_source(data) && is_file_source(output) &&
-    (is_same_file(find_file(data@file, "xdf"), output@file) || shares_files(data, output))
+    (is_same_file(find_file(data@file, "xdf"), output@file) || shares_files(data, output) || is_same_url(data, output))
 }
+
+is_same_url <- function(data, output) is_url(data@file) && composite_folder(data@file) == composite_folder(output@file)
 
 # One may be a folder that holds the other, and a schema stands for its data.
 shares_files <- function(data, output) {
@@ -180,8 +183,9 @@ step_changed_columns <- function(request, input, target) {
   plan <- make_plan(input, request$transforms, character())
   staying <- pick_undropped(request)(union(input$carried, plan$mentioned))
   if (request$append == "none") staying <- surviving(staying, request$transforms$steps)
+  held <- list(names = input$fields$name, path = request$output@file, overwrite = request$overwrite)
   run_pass(plan, store_sink(input$job, target, pick_transformed(request), "cols", request$compression, function(names) {
-    check_new_columns(names, input$fields$name, request$output@file, request$overwrite)
+    check_new_columns(names, held$names, held$path, held$overwrite)
     union(staying, names)
   }))
 }

@@ -14,6 +14,38 @@ rs_cluster_scorer <- function(job, design, centres) .Call(wrap__rs_cluster_score
 
 rs_bayes_scorer <- function(job, model) .Call(wrap__rs_bayes_scorer, job, model)
 
+rs_to_base64 <- function(bytes) .Call(wrap__rs_to_base64, bytes)
+
+#' `NULL` if the text is not Base64.
+rs_from_base64 <- function(text) .Call(wrap__rs_from_base64, text)
+
+#' The result of a task that gives bytes.
+rs_take_bytes <- function(job, id) .Call(wrap__rs_take_bytes, job, id)
+
+rs_sink_brief <- function(job, sink) .Call(wrap__rs_sink_brief, job, sink)
+
+#' `numbering` is empty, or has the rows before those of this process, and all rows.
+rs_follow_brief <- function(job, sink, brief, numbering) .Call(wrap__rs_follow_brief, job, sink, brief, numbering)
+
+#' `NULL` unless the sink numbers its rows.
+rs_rows_numbered <- function(job, sink) .Call(wrap__rs_rows_numbered, job, sink)
+
+rs_sink_state <- function(job, sink) .Call(wrap__rs_sink_state, job, sink)
+
+rs_absorb_state <- function(job, sink, state) .Call(wrap__rs_absorb_state, job, sink, state)
+
+#' The hub's `id`, and the `port` and `token` with which members join.
+rs_open_hub <- function(job, host) .Call(wrap__rs_open_hub, job, host)
+
+#' Starts the task whose result is the driver's gang.
+rs_gather_gang <- function(job, hub, size, seconds) .Call(wrap__rs_gather_gang, job, hub, size, seconds)
+
+#' `hub` has the `host`, the `port` and the `token`.
+rs_join_gang <- function(job, hub, rank) .Call(wrap__rs_join_gang, job, hub, rank)
+
+#' Starts the task whose result is the driver's `message`.
+rs_announce <- function(job, gang, message) .Call(wrap__rs_announce, job, gang, message)
+
 #' Starts the task whose result is the data set of the files.
 rs_open_dataset <- function(job, files, format) .Call(wrap__rs_open_dataset, job, files, format)
 
@@ -51,11 +83,21 @@ rs_hungry_scan <- function(job, feeds) .Call(wrap__rs_hungry_scan, job, feeds)
 #' Gives the data frame `chunk` away to the scan. Without one, the scan's rows end.
 rs_feed <- function(job, feeds, number, chunk) .Call(wrap__rs_feed, job, feeds, number, chunk)
 
-#' The set's `table`, and the `facts` of its manifest: those of `rs_store_facts`, and its number of `parts`.
+#' The set's `table`, and the `facts` of its manifest: those of `rs_store_facts`, its number of `parts`, and
+#' their names and rows.
 rs_open_set <- function(job, folder) .Call(wrap__rs_open_set, job, folder)
 
 #' As `rs_store_sink`. `set` has the `folder`, the `lock` on its manifest, and the `blocks` of each part.
 rs_set_sink <- function(job, stream, set, append, names, compression) .Call(wrap__rs_set_sink, job, stream, set, append, names, compression)
+
+#' The `manifest` of a set with only some `parts` of that in `folder`, and their `part_names`.
+rs_set_excerpt <- function(job, folder, parts) .Call(wrap__rs_set_excerpt, job, folder, parts)
+
+#' The joined set's `id`. R is to move each part with one of `own_names` from one of the `sets` to one of `names`.
+rs_join_sets <- function(job, folder, lock, append, manifests) .Call(wrap__rs_join_sets, job, folder, lock, append, manifests)
+
+#' Starts the task that makes a joined set what readers see.
+rs_publish_joined <- function(job, id) .Call(wrap__rs_publish_joined, job, id)
 
 #' The style has the flag `unfinished` only if the rows are to be added to the file's own.
 rs_text_sink <- function(job, stream, target, style) .Call(wrap__rs_text_sink, job, stream, target, style)
@@ -120,8 +162,9 @@ rs_origin_sink <- function(job, design) .Call(wrap__rs_origin_sink, job, design)
 
 rs_finish_origins <- function(job, sink) .Call(wrap__rs_finish_origins, job, sink)
 
-#' The numbers of the sink and of its cross-products.
 rs_product_sink <- function(job, design, pass) .Call(wrap__rs_product_sink, job, design, pass)
+
+rs_take_products <- function(job, sink, is_wide) .Call(wrap__rs_take_products, job, sink, is_wide)
 
 #' The counts, and for each column its mean and its sums of squares about its origin and about its mean.
 rs_product_margins <- function(job, id) .Call(wrap__rs_product_margins, job, id)
@@ -248,10 +291,11 @@ rs_tree_survey <- function(job, rows, most_bins) .Call(wrap__rs_tree_survey, job
 
 rs_tree_counts <- function(job, survey) .Call(wrap__rs_tree_counts, job, survey)
 
-#' Starts the task that chooses the bins.
+#' Starts the task that chooses the bins, and gives them as bytes.
 rs_tree_features <- function(job, survey, bins) .Call(wrap__rs_tree_features, job, survey, bins)
 
-rs_tree_bin_sink <- function(job, features, method, folder, budget) .Call(wrap__rs_tree_bin_sink, job, features, method, folder, budget)
+#' `room` has the `budget` for rows in memory. In a `gang`, it also has the `rows_before` those of this process.
+rs_tree_bin_sink <- function(job, rows, features, method, folder, room) .Call(wrap__rs_tree_bin_sink, job, rows, features, method, folder, room)
 
 #' Starts the task that ends the store and sums up its response.
 rs_finish_tree_bins <- function(job, sink, classes) .Call(wrap__rs_finish_tree_bins, job, sink, classes)

@@ -3,16 +3,21 @@
 # Like cross_products() with the engine's `family`: the engine gives each chunk's linear predictor, R works out the
 # weights and the working response, and the engine multiplies. The third of the `totals` is the family's own AIC.
 products_through_r <- function(data, design, origins, pass, family) {
-  totals <- 0
-  problem <- NULL
+  found <- list2env(list(totals = 0), parent = emptyenv())
+  columns <- data["columns"]
   reweigh <- function(chunk) {
-    working <- tryCatch(working_values(chunk, data, design, pass, family), error = function(error) {
-      problem <<- problem %||% error
+    working <- tryCatch(working_values(chunk, columns, design, pass, family), error = function(error) {
+      found$problem <- found$problem %||% error
     })
-    if (is.null(problem)) totals <<- totals + working$totals
-    if (is.null(problem)) c(chunk, working$columns)
+    if (is.null(found$problem)) found$totals <- found$totals + working$totals
+    if (is.null(found$problem)) c(chunk, working$columns)
   }
-  plan <- make_plan(data$plan$input, c(no_transforms, list(func = reweigh, func_rules = list(skips_trial = TRUE))))
+  gather <- function(reports) {
+    found$totals <- Reduce(`+`, lapply(reports, function(report) report$totals))
+    found$problem <- Find(Negate(is.null), lapply(reports, function(report) report$problem))
+  }
+  rules <- list(skips_trial = TRUE, report = function() as.list(found), gather = gather)
+  plan <- make_plan(data$plan$input, c(no_transforms, list(func = reweigh, func_rules = rules)))
   added <- c(".rxWorkingResponse", ".rxWorkingWeight")
   at <- length(design$variables) + 1:2
   working <- design
@@ -21,9 +26,10 @@ products_through_r <- function(data, design, origins, pass, family) {
   products <- cross_products(
     replace(data, "columns", list(c(data$columns, added))), working, origins, pass["is_wide"], plan
   )
+  problem <- found$problem
   if (inherits(problem, "rxscale_error")) stop(problem)
   if (!is.null(problem)) abort("value", "The family ", family$family, " failed: ", conditionMessage(problem))
-  replace(products, "totals", list(totals))
+  replace(products, "totals", list(found$totals))
 }
 
 working_values <- function(chunk, data, design, pass, family) {

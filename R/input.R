@@ -26,7 +26,8 @@ open_input <- function(job, data, reading = list()) {
   source <- if (is.data.frame(data)) reading$declarations else data
   if (!is.null(source)) check_source(source)
   open_frame <- if (isTRUE(reading$keeps_row_names)) named_frame_input else frame_input
-  input <- if (is.data.frame(data)) open_frame(job, data) else open_source(data, job, reading)
+  input <- if (is.data.frame(data)) open_frame(job, data) else open_anywhere(data, job, reading)
+  if (is.data.frame(data)) note_on_driver(job, "the data frame is there")
   input <- with_blocking(input, reading)
   input <- with_rows(input, (reading$start_row %||% 1) - 1, reading[["rows"]])
   if (is.null(source)) {
@@ -36,7 +37,7 @@ open_input <- function(job, data, reading = list()) {
   if (!is_declared && declares_columns(source)) input <- converted_input(input, source)
   input$columns <- kept_columns(input, source@varsToKeep, source@varsToDrop)
   if (row_names_column %in% source@varsToDrop) input$row_names <- NULL
-  if (input$kind == "text" && job$settles_types) with_settled_types(input) else input
+  if (input$kind == "text" && job$settles_types && is.null(input$spread)) with_settled_types(input) else input
 }
 
 with_blocking <- function(input, reading) {

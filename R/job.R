@@ -11,7 +11,10 @@ open_job <- function(progress = new_progress(0)) {
   job$id <- rs_open_job(job$threads)
   job$progress <- progress
   # What an earlier attempt showed to be needed.
-  job$settles_types <- job$avoids_engine <- FALSE
+  job$settles_types <- job$avoids_engine <- job$stays_on_driver <- FALSE
+  entered <- entered_call()
+  job$context <- if (is_spark_context(entered$context)) entered$context
+  job$is_nested <- isTRUE(entered$is_nested)
   # Whether users' code with side effects has run, which rules out another attempt.
   job$has_effects <- FALSE
   job
@@ -31,11 +34,17 @@ on_close <- function(job, undo) job$on_close <- c(undo, job$on_close)
 # `commit()` runs if the work ends without an error, while the job still holds its locks.
 on_success <- function(job, commit) job$on_success <- c(job$on_success, commit)
 
-# Returns work(job). It starts again if a guessed type proves wrong, or if only R can evaluate an expression.
+# A job starts again if a guessed type proves wrong, if only R can evaluate an expression, or if Spark's executors
+# can't reach a file.
+job_remedies <- c(
+  rxscale_error_retype = "settles_types", rxscale_error_declined = "avoids_engine",
+  rxscale_error_unreachable = "stays_on_driver"
+)
+
+# Returns work(job).
 with_job <- function(report, work) {
   progress <- new_progress(check_count(report, 0, "reportProgress"))
   seed <- globalenv()[[".Random.seed"]]
-  remedies <- c(rxscale_error_retype = "settles_types", rxscale_error_declined = "avoids_engine")
   job <- open_job(progress)
   result <- NULL
   on.exit({
@@ -46,15 +55,19 @@ with_job <- function(report, work) {
     # A calling handler leaves other errors where they arose, for traceback() and recover().
     remedy <- callCC(function(retry) {
       result <<- withCallingHandlers(work(job), rxscale_error = function(problem) {
-        remedy <- remedies[class(problem)[1]]
+        remedy <- job_remedies[class(problem)[1]]
         if (!is.na(remedy) && !job[[remedy]] && !job$has_effects) retry(remedy)
       })
       NULL
     })
     if (is.null(remedy)) break
-    learnt <- replace(mget(remedies, job), remedy, TRUE)
+    learnt <- replace(mget(job_remedies, job), remedy, TRUE)
     close_job(job)
     job <- list2env(learnt, open_job(progress))
+    if (job$stays_on_driver) {
+      note_on_driver(job, "the executors can't reach its files")
+      job$context <- NULL
+    }
     restore_seed(seed)
   }
   for (commit in job$on_success) commit()
@@ -66,8 +79,9 @@ with_job <- function(report, work) {
 
 restore_seed <- function(seed) if (!is.null(seed)) assign(".Random.seed", seed, globalenv())
 
-# Returns the task's result. `watched` is the stream whose progress is shown meanwhile.
-await <- function(job, task, watched = NULL) {
+# Returns the task's result. `watched` is the stream whose progress is shown meanwhile, and `check()` may end the
+# wait with an error.
+await <- function(job, task, watched = NULL, check = NULL) {
   force(task)
   repeat {
     result <- unwrap(rs_wait(job$id, task, feed_tables(job)))
@@ -75,6 +89,7 @@ await <- function(job, task, watched = NULL) {
     if (!is.null(result)) {
       return(result)
     }
+    if (!is.null(check)) check()
     # This is where R notices Ctrl-C.
     Sys.sleep(0)
   }

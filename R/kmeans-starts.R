@@ -30,8 +30,7 @@ starting_centres <- function(data, design, start) {
     return(list(given_centres(start$centres, labels_of(data$variables))))
   }
   job <- data$plan$input$job
-  sink <- unwrap(rs_sample_sink(job$id, design, start$rows, if (start$starts > 0) start$seed))
-  model_pass(data, sink)
+  sink <- model_pass(data, function() rs_sample_sink(job$id, design, start$rows, if (start$starts > 0) start$seed))$sink
   points <- matrix(unwrap(rs_finish_sample(job$id, sink)), length(data$variables))
   if (ncol(points) == 0) abort_no_rows()
   if (start$starts == 0) {

@@ -90,21 +90,14 @@ engine_plan <- function(plan, pick) {
 }
 
 # The stream that a pass would have, without reading it.
-stream_of <- function(plan, pick) {
-  stream <- NULL
-  start <- function(opened) {
-    stream <<- opened
-    NULL
-  }
-  run_in_engine(plan, compiled_plan(plan), list(pick = pick, start = start), selects = TRUE)
-  stream
-}
+stream_of <- function(plan, pick) planned_stream(plan, compiled_plan(plan), list(pick = pick), selects = TRUE)
 
-# One pass over the model's rows into a sink of the engine's.
-model_pass <- function(data, sink, plan = data$plan) {
+# One pass over the model's rows into the engine's sink that `make()` gives. The result has that as its `sink`.
+model_pass <- function(data, make, plan = data$plan) {
   job <- plan$input$job
-  start <- function(stream) unwrap(rs_drain(job$id, stream$id, sink))
-  run_pass(plan, list(pick = function(names, types) data$columns, start = start, finish = function() NULL))
+  accumulator <- new_accumulator(function(stream) make())
+  sink <- list(pick = function(names, types) data$columns, finish = function() NULL, accumulates = TRUE)
+  c(run_pass(plan, c(sink, start = function(stream) drain_into(job, stream, accumulator))), sink = accumulator$id)
 }
 
 abort_no_rows <- function() {

@@ -77,7 +77,7 @@ checked_option <- function(value, name) {
   }
   switch(name,
     computeContext = return(as_compute_context(value)),
-    fileSystem = return(file_system_option(value)),
+    fileSystem = return(if (is_native(as_file_system(value))) "native" else as_file_system(value)),
     transformPackages = return(package_names(value, name)),
     showTransformFn = , useDoSMP = , useSparseCube = , dropMain = check_flag(value, name = name),
     blocksPerRead = , rngBufferSize = , numTasks = , spark.executorCores = ,
@@ -102,19 +102,6 @@ option_choices <- list(
   defaultMissingColType = c("logical", "numeric", "float32", "character"),
   coefLabelStyle = c("Revo", "R")
 )
-
-# For an option with one supported value, which has several spellings. The first is stored.
-only_option <- function(value, spellings, what) {
-  if (!is.character(value) || !isTRUE(tolower(value) %in% tolower(spellings))) {
-    refuse_for_now(paste0(what, " other than \"", spellings[1], "\""))
-  }
-  spellings[1]
-}
-
-file_system_option <- function(value) {
-  type <- if (inherits(value, "RxFileSystem")) value$fileSystemType else value
-  only_option(type, c("native", "RxNativeFileSystem"), "A file system")
-}
 
 package_names <- function(value, name) {
   if (!is.null(value) && !are_names(value)) abort("argument", "`", name, "` must hold the names of packages.")

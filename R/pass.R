@@ -3,11 +3,15 @@
 # A sink has `pick(names, types)`, which chooses the output among the columns; `start(stream)`, which returns the
 # task that takes a stream's rows; and `finish()`. It may be `complete`, to leave out rows with missing values, and
 # `typed`, if it can't take a column whose first values are all missing. With `needs_final_types`, no
-# stream has a narrower type than its values.
+# stream has a narrower type than its values. One that `accumulates` starts its tasks with drain_into().
 
 # Returns the sink's `result` and the number of `rows` that reached it. Unless the pass `selects`, a selection is a
 # column like any other.
 run_pass <- function(plan, sink, selects = TRUE) {
+  if (is_for_executors(plan)) {
+    return(run_on_executors(plan, sink, selects))
+  }
+  plan$input <- local_input(plan$input)
   job <- plan$input$job
   start_pass(job$progress)
   program <- compiled_plan(plan)
@@ -15,6 +19,16 @@ run_pass <- function(plan, sink, selects = TRUE) {
   counts <- if (used_r) run_in_chunks(plan, program, sink, selects) else run_in_engine(plan, program, sink, selects)
   end_pass(job$progress, counts$read, counts$kept)
   list(result = sink$finish(), rows = counts$kept, used_r = used_r)
+}
+
+# An accumulator has the `id` of an engine sink, and the function that can `make` another like it for a stream.
+new_accumulator <- function(make, stream = NULL) list(id = unwrap(make(stream)), make = make)
+
+drain_into <- function(job, stream, accumulator) {
+  if (!is.null(stream$drain_elsewhere)) {
+    return(stream$drain_elsewhere(accumulator))
+  }
+  unwrap(rs_drain(job$id, stream$id, accumulator$id))
 }
 
 needs_r <- function(plan, program) {
@@ -57,8 +71,8 @@ column_term <- function(input, position) {
   list(prototype = prototype_of(type, input$fields$unit[position]), levels = levels)
 }
 
-run_in_engine <- function(plan, program, sink, selects) {
-  job <- plan$input$job
+# The stream of a plan that the engine runs alone.
+planned_stream <- function(plan, program, sink, selects) {
   types <- c(plan$input$fields$type, vapply(program$terms, function(term) type_of(term$prototype), ""))
   scope <- program$scope[intersect(c(plan$carried, step_names(plan$steps)), names(program$scope))]
   filter <- if (selects && selection_name %in% names(scope)) scope[[selection_name]]
@@ -72,6 +86,12 @@ run_in_engine <- function(plan, program, sink, selects) {
   stream <- input_stream(plan, program, outputs, filter, complete, typed, if (isTRUE(sink$needs_final_types)) outputs)
   stream$types <- types[outputs]
   stream$is_only <- TRUE
+  stream
+}
+
+run_in_engine <- function(plan, program, sink, selects) {
+  job <- plan$input$job
+  stream <- planned_stream(plan, program, sink, selects)
   task <- sink$start(stream)
   if (is.null(task)) {
     return(list(read = stream$rows, kept = stream$rows))

@@ -6,7 +6,7 @@ path_bytes <- function(path) {
 
 extension_of <- function(path) tolower(tools::file_ext(path))
 
-is_absolute <- function(path) grepl("^([/\\\\]|[A-Za-z]:)", path, useBytes = TRUE)
+is_absolute <- function(path) grepl("^([/\\\\]|[A-Za-z]:|[A-Za-z0-9+.-]+:/)", path, useBytes = TRUE)
 
 in_folders <- function(file, folders) {
   file <- path.expand(file)
@@ -55,6 +55,10 @@ as_output <- function(output, name) {
   output <- source_to_write(output)
   if (!is_source(output)) abort_argument(name, "the path of a file or a data source", output)
   check_source(output)
+  if (inherits(output, "RxXdfData") && (is_url(output@file) || is_on_hadoop(output))) {
+    output@createCompositeSet <- output@createCompositeSet %||% TRUE
+  }
+  if (is_file_source(output)) output <- located(output)
   folders <- search_folders("outDataPath")
   if (is_file_source(output)) output@file <- in_folders(output@file, c(folders[dir.exists(folders)], folders)[1])
   if (inherits(output, "RxXdfData")) output@file <- stored_path(output)

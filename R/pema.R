@@ -32,26 +32,52 @@ setPemaClass <- function(Class, fields = character(), contains = character(), me
 pemaCompute <- function(pemaObj, data = NULL, outData = NULL, overwrite = FALSE, append = "none",
                         computeContext = NULL, initPema = TRUE, ...) {
   if (!methods::is(pemaObj, "PemaBaseClass")) abort_argument("pemaObj", "made by `setPemaClass()`", class(pemaObj))
-  check_local_context(computeContext)
+  enter_context(environment())
   if (check_flag(initPema)) pemaObj$initialize(...) else pemaObj$setFieldList(list(...))
   data <- as_data(data, "data")
   for (pass in seq_len(check_count(pemaObj$maxIters, name = "maxIters"))) {
     pemaObj$iter <- pemaObj$iter + 1
     pemaObj$initIteration(pemaObj$iter)
-    pema_pass(pemaObj, data, outData, overwrite = overwrite || pass > 1, append = append)
+    pema_pass(pemaObj, data, outData, overwrite || pass > 1, append, starts_anew = initPema)
     result <- pemaObj$processResults()
     if (isTRUE(pemaObj$hasConverged())) break
   }
   pemaObj$createReturnObject() %||% result
 }
 
-pema_pass <- function(object, data, output, ...) {
-  # The object is changed by reference, so it must not see the trial chunk.
-  process <- function(chunk) if (!get(".rxIsTestChunk")) object$processData(chunk)
+pema_pass <- function(object, data, outFile, overwrite, append, starts_anew) {
   columns <- object$getVarsToUse()
-  rxDataStep(
-    data, output, ...,
-    transformFunc = process, transformVars = if (length(columns) > 0) columns,
-    returnTransformObjects = is.null(output), reportProgress = object$reportProgress
-  )
+  request <- c(list(data = data, reading = list()), output_arguments(list2env(list(
+    outFile = outFile, overwrite = overwrite, append = append, xdfCompressionLevel = rxGetOption("xdfCompressionLevel"),
+    transformVars = if (length(columns) > 0) columns
+  ))))
+  state <- as.environment(object)
+  request$transforms$func <- function(chunk) state$processData(chunk)
+  rules <- c(list(skips_trial = TRUE), if (is_spark_context(current_context())) pema_sharing(object, starts_anew))
+  request$transforms$func_rules <- rules
+  if (is.null(outFile)) final_objects(request, object$reportProgress) else data_step(request, object$reportProgress)
+}
+
+# Each executor works on a copy of the object, which the driver's takes in with `updateResults()`. What the object
+# holds from an earlier call would be counted once for each copy.
+pema_sharing <- function(object, starts_anew) {
+  methods <- object$getRefClass()$methods()
+  # Methods are put into an object at their first use, which takes the class, and executors don't have that.
+  installed <- Filter(is.function, sapply(methods, function(name) do.call(`$`, list(object, name)), simplify = FALSE))
+  if (!starts_anew || installed$updateResults@refClassName == "PemaBaseClass") {
+    return(list(needs_one_process = TRUE))
+  }
+  state <- as.environment(object)
+  fields <- names(object$getRefClass()$fields())
+  code <- as.call(c(as.name("{"), unname(lapply(installed, body))))
+  globals <- as.list(captured_env(code, globalenv(), fields))
+  gather <- function(reports) {
+    other <- object$copy()
+    object$setFieldList(reports[[1]])
+    for (report in reports[-1]) {
+      other$setFieldList(report)
+      object$updateResults(other)
+    }
+  }
+  list(prepare = function() list2env(globals, globalenv()), report = function() mget(fields, state), gather = gather)
 }

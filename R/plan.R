@@ -122,11 +122,12 @@ has_effects <- function(plan) !is.null(plan$func) || any_step(plan$steps, "has_e
 
 any_step <- function(steps, flag) any(vapply(steps, function(step) isTRUE(step[[flag]]), NA))
 
-changes_objects <- function(plan) {
+changes_objects <- function(plan) any(effect_names %in% names_in_code(plan))
+
+names_in_code <- function(plan) {
   func <- plan$func$call
   in_func <- if (!is.null(func)) names_reached(body(func), environment(func) %||% baseenv())
-  in_steps <- lapply(plan$steps, function(step) names_reached(step$expr, step$env))
-  any(effect_names %in% c(in_func, unlist(in_steps)))
+  c(in_func, unlist(lapply(plan$steps, function(step) names_reached(step$expr, step$env))))
 }
 
 # The steps that `wanted` columns depend on, and those that `keeps` picks, with the input columns that they read.
@@ -151,11 +152,17 @@ plan_for <- function(plan, columns) {
 }
 
 # Runs the plan into a temporary file, and returns that as an input. A selection is stored, not applied.
-spooled_input <- function(plan, pick = function(names, types) names, selects = FALSE) {
+# `around(sink)` may give a sink that works on the rows before they are stored.
+spooled_input <- function(plan, pick = function(names, types) names, selects = FALSE, around = identity) {
+  if (is_for_executors(plan)) {
+    input <- shared_spool(plan, selects, around)
+    picked <- if (length(input$columns) > 0) picked_names(list(pick = pick), input$columns, input$fields$type, plan)
+    return(replace(input, "columns", list(as.character(picked))))
+  }
   job <- plan$input$job
   path <- tempfile("rxscale-", fileext = ".xdf")
   on_close(job, function() unlink(path))
-  run_pass(plan, store_sink(job, lock_file(job, path), pick), selects)
+  run_pass(plan, around(store_sink(job, lock_file(job, path), pick)), selects)
   replace(stored_input(job, path), c("first_row", "place"), plan$input[c("first_row", "place")])
 }
 

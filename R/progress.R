@@ -24,7 +24,7 @@ stream_progress <- function(job, stream) {
 
 show_progress <- function(job, stream) draw_progress(job$progress, stream_progress(job, stream))
 
-# `done` has the rows `read` and their `share`. It is only evaluated when the bar is due.
+# `done` has the `share` of the work, and perhaps the rows `read`. It is only evaluated when the bar is due.
 draw_progress <- function(progress, done) {
   if (progress$level == 0 || !progress$at_console) {
     return(invisible())
@@ -41,10 +41,9 @@ draw_progress <- function(progress, done) {
 bar_line <- function(rows, share, seconds) {
   filled <- floor(20 * share)
   left <- if (share > 0) paste0(", ", duration_text(seconds * (1 - share) / share), " left")
-  paste0(
-    sprintf("[%s%s] %3d%% ", strrep("=", filled), strrep(" ", 20 - filled), floor(100 * share)),
-    rough_count(rows), " rows, ", rough_count(rows / max(seconds, 0.001)), " rows/s", left
-  )
+  speed <- function() rough_count(rows / max(seconds, 0.001))
+  pace <- if (!is.null(rows)) paste0(" ", rough_count(rows), " rows, ", speed(), " rows/s")
+  paste0(sprintf("[%s%s] %3d%%", strrep("=", filled), strrep(" ", 20 - filled), floor(100 * share)), pace, left)
 }
 
 rough_count <- function(count) {

@@ -20,16 +20,17 @@ plan_quantiles <- function(plan, column, probs, weight = NULL, are_frequencies =
 # The least values at which the cumulative weight reaches each of `targets_for(rows, total weight)`.
 ranked_values <- function(plan, column, weight, selects, targets_for) {
   job <- plan$input$job
-  id <- NULL
+  ranks <- NULL
   needed <- union(column, columns_of(weight_variables(weight)))
-  sink <- list(pick = function(names, types) needed, finish = function() NULL, typed = TRUE)
+  sink <- list(pick = function(names, types) needed, finish = function() NULL, typed = TRUE, accumulates = TRUE)
   sink$start <- function(stream) {
     check_measurable(list(label = column, column = column), stream, c("Date", "POSIXct", "difftime"))
     columns <- list(values = match(column, stream$names), weights = weight_position(stream, weight))
-    id <<- id %||% unwrap(rs_rank_sink(job$id, stream$id, columns))
-    unwrap(rs_drain(job$id, stream$id, id))
+    ranks <<- ranks %||% new_accumulator(function(stream) rs_rank_sink(job$id, stream$id, columns), stream)
+    drain_into(job, stream, ranks)
   }
   run_pass(plan, sink, selects)
+  id <- ranks$id
   on.exit(release(job, id))
   totals <- unwrap(rs_rank_totals(job$id, id))
   targets <- as.double(targets_for(totals[1], totals[2]))

@@ -5,7 +5,7 @@
 
 # The arguments from the frame of one of those functions. `env` is where it was called.
 regression_request <- function(frame, call, env) {
-  check_local_context(frame$computeContext)
+  enter_context(frame)
   formula <- check_formula(frame$formula, env)
   flag <- function(name) check_flag(frame[[name]] %||% FALSE, name)
   request <- list(

@@ -4,6 +4,9 @@
 
 # The arguments about output, from the frame of such a function.
 reshape_request <- function(frame, output, most_cells = NULL) {
+  if (is_spark_context(current_context()) && is.null(entered_call())) {
+    message("The work runs on the driver, as executors don't sort, merge or split.")
+  }
   list(
     output = if (!is.null(output)) as_output(output, "outFile"), append = "none", most_cells = most_cells,
     overwrite = check_flag(frame$overwrite, "overwrite"), is_verbose = check_count(frame$verbose, 0, "verbose") > 0,
@@ -79,7 +82,7 @@ input_table <- function(input) {
   at <- match(input$columns, input$fields$name)
   fields <- c(lapply(input$fields[c("name", "low", "high")], `[`, at), list(position = at))
   if (input$kind != "frame") {
-    return(unwrap(rs_view(input$job$id, input$table, fields)))
+    return(unwrap(rs_view(input$job$id, local_input(input)$table, fields)))
   }
   new_table(input$job, Map(declared_column, input$frame[at], input$columns, list(input$fields)), input$rows)
 }

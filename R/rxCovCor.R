@@ -20,7 +20,7 @@ rxCor <- matrix_function("Cor")
 rxSSCP <- matrix_function("SSCP")
 
 cov_cor <- function(frame, call, env, type) {
-  check_local_context(frame$computeContext)
+  enter_context(frame)
   formula <- check_formula(frame$formula, env)
   data <- as_data(frame$data, "data")
   transforms <- transform_arguments(frame)

@@ -6,6 +6,7 @@ rxDataStep <- function(inData = NULL, outFile = NULL, varsToKeep = NULL, varsToD
                        returnTransformObjects = FALSE, blocksPerRead = rxGetOption("blocksPerRead"),
                        reportProgress = rxGetOption("reportProgress"),
                        xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ...) {
+  enter_context(environment())
   check_flag(computeLowHigh)
   request <- c(output_arguments(environment()), list(
     complete_input = check_flag(removeMissingsOnRead), complete_output = check_flag(removeMissings),
@@ -39,7 +40,7 @@ rxDataStep <- function(inData = NULL, outFile = NULL, varsToKeep = NULL, varsToD
 }
 
 final_objects <- function(request, report) {
-  request$transforms$func_rules <- list(skips_trial = TRUE, is_ignored = length(request$transforms$steps) == 0)
+  request$transforms$func_rules[c("skips_trial", "is_ignored")] <- list(TRUE, length(request$transforms$steps) == 0)
   with_job(report, function(job) {
     plan <- make_plan(step_input(job, request), request$transforms, character())
     run_pass(plan, frame_sink(job, function(names, types) character()))

@@ -3,6 +3,10 @@ rxExec <- function(FUN, ..., elemArgs, elemType = "nodes", oncePerElem = FALSE, 
                    consoleOutput = NULL, autoCleanup = NULL, continueOnFailure = TRUE, RNGseed = NULL,
                    RNGkind = NULL, foreachOpts = NULL) {
   context <- rxGetComputeContext()
+  for (name in names(drop_null(mget(c("consoleOutput", "autoCleanup"))))) {
+    if (methods::.hasSlot(context, name)) methods::slot(context, name) <- check_flag(get(name), name)
+  }
+  enter_context(environment(), context)
   each <- if (!missing(elemArgs)) elemArgs
   arguments <- task_arguments(list(...), each, check_limit(timesToRun), worker_count(context))
   f <- with_exec_objects(match.fun(FUN), execObjects, parent.frame())
@@ -64,46 +68,5 @@ task_seed <- function(seed, kind) {
     drawn_seed()
   } else if (!is.null(seed)) {
     check_number(seed, "RNGseed")
-  }
-}
-
-rxExecBy <- function(inData, keys, func, funcParams = NULL, filterFunc = NULL,
-                     computeContext = rxGetOption("computeContext"), ...) {
-  warn_unknown_arguments(dots_names(...))
-  context <- as_compute_context(computeContext)
-  keys <- check_names(keys)
-  sorted <- tempfile("rxscale-", fileext = ".xdf")
-  on.exit(unlink(sorted))
-  by_keys <- function(...) rxSort(..., sortByVars = keys, caseSensitive = TRUE, reportProgress = 0)
-  by_keys(inData, sorted)
-  groups <- by_keys(sorted, varsToKeep = keys, removeDupKeys = TRUE, dupFreqVar = ".rxRows")
-  groups$.rxStart <- cumsum(as.double(groups$.rxRows)) - groups$.rxRows + 1
-  if (!is.null(filterFunc)) groups <- match.fun(filterFunc)(groups)
-  if (!all(c(keys, ".rxRows", ".rxStart") %in% names(groups))) {
-    abort("argument", "`filterFunc` must return some rows of the data frame that it is given, with all columns.")
-  }
-  tasks <- lapply(seq_len(nrow(groups)), function(at) {
-    values <- lapply(groups[keys], function(key) if (is.factor(key)) as.character(key[at]) else key[at])
-    list(keys = values, start = groups$.rxStart[at], rows = groups$.rxRows[at])
-  })
-  outcomes <- run_tasks(context, group_task(sorted, match.fun(func), funcParams), tasks, list())
-  Map(function(task, outcome) {
-    if (!is.null(outcome$error)) warn("The group ", brief(task$keys), " failed: ", conditionMessage(outcome$error))
-    list(keys = task$keys, result = outcome$value, status = if (is.null(outcome$error)) "OK" else "Error")
-  }, tasks, outcomes)
-}
-
-group_task <- function(sorted, func, parameters) {
-  force(sorted)
-  # Scripts take the parameters one by one, or all in one argument named `params`.
-  if (length(parameters) > 0 && "params" %in% setdiff(names(formals(func)), names(parameters))) {
-    parameters <- list(params = parameters)
-  }
-  force(func)
-  function(task) {
-    path <- tempfile("rxscale-", fileext = ".xdf")
-    on.exit(unlink(path))
-    data <- rxDataStep(sorted, path, startRow = task$start, numRows = task$rows, reportProgress = 0)
-    do.call(func, c(list(task$keys, data), parameters), quote = TRUE)
   }
 }

@@ -5,6 +5,7 @@ rxImport <- function(inData, outFile = NULL, varsToKeep = NULL, varsToDrop = NUL
                      maxRowsByCols = NULL, reportProgress = rxGetOption("reportProgress"), verbose = 0,
                      xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), createCompositeSet = NULL,
                      blocksPerCompositeFile = 3, ...) {
+  enter_context(environment())
   outFile <- with_composite_settings(outFile, drop_null(list(
     createCompositeSet = createCompositeSet,
     blocksPerCompositeFile = if (!missing(blocksPerCompositeFile)) blocksPerCompositeFile

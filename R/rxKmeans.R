@@ -7,7 +7,7 @@ rxKmeans <- function(formula, data, outFile = NULL, outColName = ".rxCluster", w
                      computeContext = rxGetOption("computeContext"),
                      xdfCompressionLevel = rxGetOption("xdfCompressionLevel"), ..., seed = NULL) {
   warn_unknown_arguments(dots_names(...))
-  check_local_context(computeContext)
+  enter_context(environment())
   check_choice(algorithm, "Lloyd")
   formula <- check_formula(formula, parent.frame())
   request <- c(scoring_request(environment()), list(
@@ -74,8 +74,8 @@ best_clusters <- function(data, design, starts, most_iterations) {
   for (iteration in seq_len(most_iterations)) {
     running <- which(!vapply(fits, function(fit) fit$has_converged, NA))
     if (length(running) == 0) break
-    sink <- unwrap(rs_lloyd_sink(job$id, design, lapply(fits[running], function(fit) fit$centres)))
-    model_pass(data, sink)
+    centres <- lapply(fits[running], function(fit) fit$centres)
+    sink <- model_pass(data, function() rs_lloyd_sink(job$id, design, centres))$sink
     pass <- unwrap(rs_finish_lloyd(job$id, sink))
     if (pass$counts$valid == 0) abort_no_rows()
     fits[running] <- Map(lloyd_step, fits[running], pass$sums)

@@ -1,5 +1,6 @@
 rxLorenz <- function(orderVarName, valueVarName = orderVarName, data, numBreaks = 1000, pweights = NULL,
                      fweights = NULL, blocksPerRead = 1, reportProgress = 1, verbose = 0) {
+  enter_context(environment())
   variables <- lapply(list(order = check_string(orderVarName), value = check_string(valueVarName)), formula_variable)
   variables$weight <- weight_variable(pweights, fweights)
   probs <- check_probabilities(seq(0, 1, length.out = min(check_count(numBreaks, 2), most_probabilities)))

@@ -4,7 +4,7 @@ rxNaiveBayes <- function(formula, data, smoothingFactor = 0, ..., byTerm = TRUE,
                          blocksPerRead = rxGetOption("blocksPerRead"), reportProgress = rxGetOption("reportProgress"),
                          verbose = 0, computeContext = rxGetOption("computeContext")) {
   warn_unknown_arguments(setdiff(dots_names(...), c("useSparseCube", "removeZeroCounts", "xdfCompressionLevel")))
-  check_local_context(computeContext)
+  enter_context(environment())
   if (check_number(smoothingFactor) < 0) abort_argument("smoothingFactor", "0 or more", smoothingFactor)
   formula <- check_formula(formula, parent.frame())
   request <- list(

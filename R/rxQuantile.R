@@ -4,6 +4,7 @@ rxQuantile <- function(varName, data, pweights = NULL, fweights = NULL, probs = 
                        maxIntegerBins = 500000, multiple = NA, numericBins = FALSE, numNumericBreaks = 1000,
                        blocksPerRead = rxGetOption("blocksPerRead"), reportProgress = rxGetOption("reportProgress"),
                        verbose = 0) {
+  enter_context(environment())
   variable <- formula_variable(check_string(varName))
   weight <- weight_variable(pweights, fweights)
   probs <- check_probabilities(probs)

@@ -7,7 +7,7 @@ rxSummary <- function(formula, data, byGroupOutFile = NULL,
                       rowsPerBlock = 100000, reportProgress = rxGetOption("reportProgress"), verbose = 0,
                       computeContext = rxGetOption("computeContext"), ...) {
   warn_unknown_arguments(dots_names(...))
-  check_local_context(computeContext)
+  enter_context(environment())
   formula <- check_formula(formula, parent.frame())
   header <- result_header(match.call(), data <- as_data(data, "data"), pweights, fweights)
   request <- list(

@@ -8,7 +8,11 @@
 #            with `columns`. scoring_design() gives the design for that, which matches levels by label.
 #   finish   optional: an R function that takes a chunk of those columns as a list, and returns the final ones
 
-rxPredict <- function(modelObject, data = NULL, ...) UseMethod("rxPredict")
+rxPredict <- function(modelObject, data = NULL, ...) {
+  at <- match("computeContext", dots_names(...))
+  enter_context(environment(), if (!is.na(at)) ...elt(at))
+  UseMethod("rxPredict")
+}
 
 # The arguments that the methods share, from the frame of one. Those that it lacks get their usual values.
 scoring_request <- function(frame, scores_in_place = TRUE) {
@@ -130,8 +134,11 @@ all_names <- function(names, types) names
 
 # The rows of the .xdf file that would gain columns, or NULL if there is none.
 rows_held <- function(request) {
-  if (inherits(request$output, "RxXdfData") && request$append == "none" && file.exists(request$output@file)) {
-    count <- function(job) open_input(job, RxXdfData(request$output@file))$rows
+  if (inherits(request$output, "RxXdfData") && request$append == "none" && path_exists(request$output@file)) {
+    count <- function(job) {
+      job$context <- NULL
+      open_input(job, RxXdfData(request$output@file))$rows
+    }
     tryCatch(with_job(0, count), rxscale_error = function(problem) NULL)
   }
 }
@@ -145,16 +152,13 @@ open_scored_output <- function(job, request, rows) {
 
 # Scores into a temporary file, and returns the plan that reads the final columns from that.
 staged_scores <- function(plan, scorer, scored, selects) {
-  job <- plan$input$job
-  path <- tempfile("rxscale-", fileext = ".xdf")
-  on_close(job, function() unlink(path))
-  run_pass(plan, scored(store_sink(job, lock_file(job, path), all_names)), selects)
   rules <- list(skips_trial = TRUE)
   finishing <- list(func = scorer$finish, func_columns = scorer$names, func_rules = rules)
-  make_plan(stored_input(job, path), c(no_transforms, finishing))
+  make_plan(spooled_input(plan, all_names, selects, scored), c(no_transforms, finishing))
 }
 
-# Wraps a sink, so that it gets the predictions and then the `copied` columns.
+# Wraps a sink, so that it gets the predictions and then the `copied` columns. The result has that `inner` sink, and
+# the function that puts the same `around` another.
 scoring_sink <- function(job, scorer, copied, sink) {
   if (anyDuplicated(scorer$names)) {
     abort("argument", "Two results can't both be named ", backticks(scorer$names[duplicated(scorer$names)][1]), ".")
@@ -178,7 +182,9 @@ scoring_sink <- function(job, scorer, copied, sink) {
     add_notes(job, warnings = unwrap(rs_scorer_notes(job$id, id))$warnings)
     sink$finish()
   }
-  list(pick = pick, start = start, finish = finish, typed = sink$typed)
+  parts <- scorer[c("columns", "names", "open")]
+  around <- function(inner) scoring_sink(job, parts, copied, inner)
+  list(pick = pick, start = start, finish = finish, typed = sink$typed, inner = sink, around = around)
 }
 
 with_frame <- function(frame, scores) {

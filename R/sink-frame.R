@@ -22,7 +22,7 @@ frame_sink <- function(job, pick, most_rows = function(columns) Inf) {
     fields <- describe(job, table)
     as_frame(read_columns(job, table, seq_along(fields$name), fields), fields$rows)
   }
-  list(pick = pick, start = start, finish = finish)
+  list(pick = pick, start = start, finish = finish, is_frame = TRUE)
 }
 
 # Columns of a table in memory, as R's vectors.

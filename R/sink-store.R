@@ -27,8 +27,18 @@ lock_file <- function(job, path) {
 store_sink <- function(job, target, pick, append = "none", compression = 1L, file_columns = function(names) names,
                        may_be_idle = append != "none") {
   new_sink <- if (is.list(target)) rs_set_sink else rs_store_sink
-  make <- function(stream) new_sink(job$id, stream$id, target, append, file_columns(stream$names), compression)
-  file_sink(job, pick, make, may_be_idle)
+  mirror <- if (is.list(target)) target$mirror
+  sink <- file_sink(job, pick, may_be_idle = may_be_idle, function(stream) {
+    if (append == "cols") fetch(mirror)
+    new_sink(job$id, stream$id, target, append, file_columns(stream$names), compression)
+  })
+  if (is.list(target)) sink$set <- mget(c("target", "append", "compression", "file_columns"))
+  finish <- sink$finish
+  sink$finish <- function() {
+    finish()
+    if (!is.null(mirror)) push_set(mirror)
+  }
+  sink
 }
 
 # `make(stream)` makes the engine's sink, for the first stream. One that `may_be_idle` leaves the file as it is if no
@@ -50,8 +60,8 @@ file_sink <- function(job, pick, make, may_be_idle = FALSE) {
   list(pick = pick, start = start, finish = finish)
 }
 
-check_overwrite <- function(path, overwrite) {
-  if (!overwrite && file.exists(path)) {
+check_overwrite <- function(path, overwrite, exists = file.exists(path)) {
+  if (!overwrite && exists) {
     abort("file", "'", path, "' exists already. Set `overwrite = TRUE` to replace it.")
   }
 }

@@ -12,15 +12,15 @@ tally_sink <- function(job, pick, tallies_for, only_sums = FALSE) {
       if (!is.null(stored)) {
         return(NULL)
       }
-      sink <<- unwrap(rs_tally_sink(job$id, stream$id, tallies, only_sums))
+      sink <<- new_accumulator(function(stream) rs_tally_sink(job$id, stream$id, tallies, only_sums), stream)
     }
-    unwrap(rs_drain(job$id, stream$id, sink))
+    drain_into(job, stream, sink)
   }
   finish <- function() {
     if (is.null(sink) && is.null(stored)) abort("transform", "`transformFunc` gave no columns to analyse.")
-    stored %||% unwrap(rs_finish_tallies(job$id, sink, only_sums))
+    stored %||% unwrap(rs_finish_tallies(job$id, sink$id, only_sums))
   }
-  list(pick = pick, start = start, finish = finish, typed = TRUE)
+  list(pick = pick, start = start, finish = finish, typed = TRUE, accumulates = TRUE)
 }
 
 # An .xdf file holds the moments of each column and the counts of each level. NULL if the tallies need more.

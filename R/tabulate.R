@@ -3,7 +3,7 @@
 # `frame` is that of either function. The result has the cells' `factors` and `counts`, the `sums` and `means` of each
 # response, the numbers of `valid` and `missing` observations, and what a result keeps of its call, in `params`.
 tabulated <- function(frame, call, env, sparse) {
-  check_local_context(frame$computeContext)
+  enter_context(frame)
   check_flag(frame$cube, "cube")
   check_flag(frame$useSparseCube, "useSparseCube")
   formula <- check_formula(frame$formula, env)

@@ -1,6 +1,9 @@
 # Runs independent tasks as a compute context says.
 
 worker_count <- function(context) {
+  if (is_spark_context(context)) {
+    return(usual_task_count(cluster_of(context)))
+  }
   switch(class(context), RxLocalParallel = thread_count(), RxForeachDoPar = foreach_package()$getDoParWorkers(), 1L)
 }
 
@@ -14,7 +17,7 @@ drawn_seed <- function() sample.int(.Machine$integer.max, 1)
 # For each of `inputs`, the `value` of `f` or its `error`. `settings` may have `packages` to attach, a `seed`, the
 # `chunk_size` in which tasks are handed out, and options for `foreach`.
 run_tasks <- function(context, f, inputs, settings) {
-  is_parallel <- inherits(context, c("RxLocalParallel", "RxForeachDoPar"))
+  is_parallel <- inherits(context, c("RxLocalParallel", "RxForeachDoPar", "RxHadoopMR"))
   # Without streams of their own, workers would draw the same numbers, or other ones each time.
   seed <- settings$seed %||% if (is_parallel) drawn_seed()
   streams <- if (is.null(seed)) list(NULL) else random_streams(seed, length(inputs))
@@ -23,10 +26,12 @@ run_tasks <- function(context, f, inputs, settings) {
   size <- settings$chunk_size %||% max(1, length(tasks) %/% (4 * workers))
   chunks <- unname(split(tasks, (seq_along(tasks) - 1) %/% size))
   packages <- c(if (inherits(context, "RxInDatabase")) context@packagesToLoad, settings$packages)
-  run <- chunk_runner(f, packages, max(1, thread_count() %/% min(workers, length(chunks))))
+  threads <- max(1, thread_count() %/% min(workers, length(chunks)))
+  run <- chunk_runner(f, packages, if (is_spark_context(context)) task_threads(cluster_of(context)) else threads)
   done <- switch(class(context),
     RxLocalParallel = in_processes(chunks, run, workers),
     RxForeachDoPar = in_foreach(chunks, run, settings$foreach),
+    RxSpark = , RxHadoopMR = in_spark(chunks, run, context),
     lapply(chunks, run)
   )
   lost <- list(error = simpleError("its process ended without an answer"))
@@ -77,6 +82,10 @@ in_processes <- function(chunks, run, workers) {
   cluster <- parallel::makeCluster(workers)
   on.exit(parallel::stopCluster(cluster))
   parallel::clusterApplyLB(cluster, chunks, run)
+}
+
+in_spark <- function(chunks, run, context) {
+  if (length(chunks) > 0) with_job(0, function(job) on_executors(job, cluster_of(context), run, chunks))
 }
 
 in_foreach <- function(chunks, run, options) {

@@ -6,12 +6,16 @@ open_output.RxTextData <- function(output, job, writing) {
   if (writing$append == "cols" && file.exists(text_location(output))) {
     abort("argument", "Columns can't be appended to text. Write an .xdf file, or a new text file with all columns.")
   }
-  is_like_input <- is_folder_source(writing$data) && !nzchar(extension_of(output@file)) && !file.exists(output@file)
-  if (wants_file_set(output) %||% (is_like_input || dir.exists(output@file))) {
-    text_set_output(output, job, writing)
-  } else {
-    text_file_output(output, job, writing)
+  open <- if (writes_text_set(output, writing)) text_set_output else text_file_output
+  open(output, job, writing)
+}
+
+writes_text_set <- function(output, writing) {
+  if (is_url(output@file)) {
+    return(wants_file_set(output) %||% !nzchar(extension_of(output@file)))
   }
+  is_like_input <- is_folder_source(writing$data) && !nzchar(extension_of(output@file)) && !file.exists(output@file)
+  wants_file_set(output) %||% (is_like_input || dir.exists(output@file))
 }
 
 is_folder_source <- function(data) is_file_source(data) && dir.exists(find_file(data@file, "xdf"))

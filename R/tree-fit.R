@@ -17,7 +17,7 @@ run_tree_fit <- function(request, fit, fitted_scorer) {
     if (!is.null(claimed) && !is.null(request$transforms$selection$expr)) {
       abort("argument", "With `rowSelection`, `outFile` can't be the file that is read, which has more rows.")
     }
-    found <- fit(job)
+    found <- despite_lost_members(job, function() fit(job))
     if (!is.null(writing)) {
       scoring <- fitted_scorer(found$model, found$rows)
       copied <- list(optional = if (writing$writes_variables) found$rows$data$columns, required = writing$extras)
@@ -107,20 +107,32 @@ binned_rows <- function(rows, request, learning) {
   job <- rows$job
   count <- length(rows$predictors)
   rows$cost <- check_positives(request$cost %||% rep(1, count), count, "predictor", "cost")
-  survey <- unwrap(rs_tree_survey(job$id, row_reader(rows, request$complete), request$bins %||% 1001))
-  model_pass(rows$data, survey)
-  rows$counts <- unwrap(rs_tree_counts(job$id, survey))
+  reader <- row_reader(rows, request$complete)
+  finest <- request$bins %||% 1001
+  data <- rows$data
+  data$plan$shares <- gang_shares(data$plan)
+  survey <- model_pass(data, function() rs_tree_survey(job$id, reader, finest))
+  rows$counts <- unwrap(rs_tree_counts(job$id, survey$sink))
   if (rows$counts$rows == 0) abort_no_rows()
   bins <- request$bins %||% floor(min(1001, max(101, sqrt(rows$counts$valid))))
-  features <- await(job, unwrap(rs_tree_features(job$id, survey, bins)))
-  folder <- path_bytes(tempdir(check = TRUE))
-  sink <- unwrap(rs_tree_bin_sink(job$id, features, learning, folder, tree_budgets()$rows))
-  model_pass(rows$data, sink)
-  rows$store <- await(job, unwrap(rs_finish_tree_bins(job$id, sink, length(rows$classes))))
+  features <- unwrap(rs_take_bytes(job$id, await(job, unwrap(rs_tree_features(job$id, survey$sink, bins)))))
+  binning <- list(reader = reader, features = features, learning = learning, classes = length(rows$classes))
+  if (!is.null(data$plan$shares)) start_gang(data, binning, survey)
+  rows$store <- binned_store(data, binning, job$gang$id)
   rows$totals <- unwrap(rs_tree_totals(job$id, rows$store))
   is_present <- rows$totals$class_weights > 0
   if (sum(is_present) == 1) abort_single_class(rows$response, rows$classes[is_present])
   rows
+}
+
+# The engine's store of this process's rows. The driver of a `gang` has none.
+binned_store <- function(data, binning, gang = NULL, rows_before = 0) {
+  job <- data$plan$input$job
+  room <- list(budget = tree_budgets()$rows, gang = gang, rows_before = rows_before)
+  folder <- path_bytes(executor$temporary %||% tempdir(check = TRUE))
+  make <- function() rs_tree_bin_sink(job$id, binning$reader, binning$features, binning$learning, folder, room)
+  sink <- if (is.null(job$gang)) model_pass(data, make)$sink else unwrap(make())
+  await(job, unwrap(rs_finish_tree_bins(job$id, sink, binning$classes)))
 }
 
 abort_single_class <- function(response, class) {
@@ -147,6 +159,8 @@ grown_trees <- function(rows, learning, control, parms = NULL) {
   job <- rows$job
   tries <- learning$tries %||% length(rows$predictors)
   settings <- c(control, list(cost = rows$cost, tries = tries, histogram_budget = tree_budgets()$histograms))
+  orders <- list(learning = learning, settings = settings, parms = parms)
+  if (!is.null(job$gang)) announced(job, job$gang$id, serialize(orders, NULL))
   task <- unwrap(rs_grow_trees(job$id, rows$store, learning, settings, parms))
   fit <- unwrap(rs_grown_trees(job$id, await(job, task)))
   replace(fit, "trees", list(lapply(fit$trees, tree_object, tree_layout(rows, parms))))

@@ -4,7 +4,7 @@ most_tree_bins <- 65535
 
 # `frame` is that of the function, `call` its matched call and `env` its caller's frame.
 tree_request <- function(frame, call, env) {
-  check_local_context(frame$computeContext)
+  enter_context(frame)
   for (name in c("useSparseCube", "findSplitsInParallel", "scheduleOnce")) check_flag(frame[[name]] %||% FALSE, name)
   formula <- check_formula(frame$formula, env)
   model <- model_formula(formula)

@@ -28,8 +28,9 @@ RxInTeradata(object, remoteShareDir = "/tmp", connectionString = "",
 \item{connectionString, server, databaseName, user, password}{Kept in slots of the same names, with a stand-in for the
   password, so that a script can pass them to a source. The context itself never connects.}
 \item{packagesToLoad}{Packages that \code{\link{rxExec}} attaches for its tasks.}
-\item{wait}{Must be \code{TRUE}.}
-\item{numTasks, autoCleanup, consoleOutput, executionTimeoutSeconds, shareDir, remoteShareDir, revoPath, controlDB}{They
+\item{wait, autoCleanup, consoleOutput}{With \code{wait = FALSE}, a call returns a job at once. See
+  \code{\link{rxGetJobResults}}.}
+\item{numTasks, executionTimeoutSeconds, shareDir, remoteShareDir, revoPath, controlDB}{They
   concern R on the server, and have no meaning here.}
 \item{\dots}{\argUnknown}
 }

@@ -10,7 +10,7 @@
 \title{Parquet, ORC and Arrow Files as Data Sources}
 \description{
 Describes a Parquet, ORC or Arrow IPC file, or a folder of such files. All three are read, with no need for Spark or
-the \pkg{arrow} package. Parquet and Arrow IPC are also written.
+the \pkg{arrow} package. Parquet and Arrow IPC are also written, and in a \link[=RxSpark]{Spark context} so is ORC.
 }
 \usage{
 RxParquetData(file, colInfo = NULL, fileSystem = "hdfs", cache = FALSE,
@@ -30,11 +30,10 @@ RxArrowData(file, colInfo = NULL, writeFactorsAsIndexes = FALSE,
 \arguments{
 \item{file}{The path of a file or a folder. Or a data source, whose settings are the starting point.}
 \item{colInfo}{A list with a named list for each column to describe, as for \code{\link{RxTextData}}.}
-\item{fileSystem}{\code{"hdfs"}, \code{"native"} and \code{NULL} all read and write on this machine. A path such as
-  \file{hdfs://...} is refused.}
-\item{cache}{Has no effect. It is for Spark's memory.}
-\item{writeFactorsAsIndexes}{Whether factors are written as the numbers of their levels, counted from 0. It has no
-  effect for ORC, which is not written.}
+\item{fileSystem}{A \link[=RxFileSystem]{file system}. The string \code{"hdfs"} means Hadoop's in a Spark context, and the
+  option \code{fileSystem} in any other.}
+\item{cache}{Has no effect: the files are read where they are.}
+\item{writeFactorsAsIndexes}{Whether factors are written as the numbers of their levels, counted from 0.}
 \item{varsToKeep}{\argVarsToKeep}
 \item{varsToDrop}{\argVarsToDrop}
 \item{stringsAsFactors}{Whether text is read as factors, with levels in order of first appearance. Each use of the
@@ -65,7 +64,7 @@ named \file{key=value} gives the rows within it a column \code{key}. Columns are
 and they are missing in the rows of a file that lacks them.
 
 Writing to a folder that exists adds a file to it. With \code{overwrite = TRUE} and no \code{append}, its earlier files
-are then removed.
+are then removed. In a Spark context, a new Parquet or ORC output is always a folder.
 }
 \section{Writing}{
 A file is written beside its target and then renamed, so a failure leaves the old one as it was. \code{append} writes

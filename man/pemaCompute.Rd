@@ -5,8 +5,8 @@
 \alias{PemaBaseClass-class}
 \title{Custom Chunking Algorithms}
 \description{
-Runs an algorithm that is written as a reference class in the shape of RevoPemaR's, one chunk at a time, in this R
-process.
+Runs an algorithm that is written as a reference class in the shape of RevoPemaR's, one chunk at a time. On
+\link[=RxSpark]{Spark}, each executor works on a copy of the object.
 }
 \usage{
 setPemaClass(Class, fields = character(), contains = character(),
@@ -39,7 +39,8 @@ pemaCompute(pemaObj, data = NULL, outData = NULL, overwrite = FALSE,
 \item{\code{hasConverged()}}{Whether no more passes are needed; by default \code{TRUE}. There are at most
   \code{maxIters}.}
 \item{\code{createReturnObject()}}{Gives the final result, if that is not the one of \code{processResults}.}
-\item{\code{updateResults(pemaObj)}}{Merges another object's fields. \code{pemaCompute} has no need to call it.}
+\item{\code{updateResults(pemaObj)}}{Merges the fields of an executor's copy. Without it, or with
+  \code{initPema = FALSE}, the work stays on the driver.}
 }
 The base class has the fields \code{iter}, \code{maxIters}, \code{reportProgress} and \code{traceLevel}, and the methods
 \code{getFieldList()}, \code{setFieldList(fieldList)} and \code{outputTrace(text, outTraceLevel)}.

@@ -19,7 +19,8 @@ rxElemArg(x)
 \item{\dots}{Its arguments. One that is wrapped in \code{rxElemArg} has a value for each task.}
 \item{elemArgs}{A vector or list with an element for each task: the first argument, or a list of arguments. Its names
   name the results.}
-\item{elemType, oncePerElem, consoleOutput, autoCleanup}{They concern clusters, and have no meaning here.}
+\item{elemType, oncePerElem}{They have no meaning here: a task goes to any core that is free.}
+\item{consoleOutput, autoCleanup}{If given, they replace the context's settings of those names.}
 \item{timesToRun}{The number of tasks. By default there is one for each value of the arguments that vary, or else one for
   each worker.}
 \item{packagesToLoad}{Packages to attach for the tasks.}
@@ -36,7 +37,7 @@ rxElemArg(x)
 }
 \details{
 \code{\link{RxLocalParallel}} forks R, so its tasks see all of the session's objects, and what they change is lost. The
-cores are shared among the workers.
+cores are shared among the workers. On \link[=RxSpark]{Spark}, the function takes along the objects that it names.
 }
 \value{A list with the result of each task, named \code{rxElem1}, \code{rxElem2} and so on.}
 \seealso{\code{\link{rxSetComputeContext}}, \code{\link{rxExecBy}}}

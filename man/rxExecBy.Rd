@@ -2,7 +2,8 @@
 \alias{rxExecBy}
 \title{Run a Function on Each Group of Rows}
 \description{
-Sorts the data by some keys into a temporary file, and calls a function on the rows of each combination of them.
+Sorts the data by some keys into temporary files, and calls a function on the rows of each combination of them. On
+Spark, the executors do both.
 }
 \usage{
 rxExecBy(inData, keys, func, funcParams = NULL, filterFunc = NULL,
@@ -15,7 +16,7 @@ rxExecBy(inData, keys, func, funcParams = NULL, filterFunc = NULL,
   that lasts for the call.}
 \item{funcParams}{A list of further arguments for \code{func}. If that has an argument \code{params}, it gets the list.}
 \item{filterFunc}{A function that takes a data frame with a row for each group, and returns the rows to be used. Besides
-  the keys it has \code{.rxRows}, the size of the group, and \code{.rxStart}.}
+  the keys it has \code{.rxRows}, the size of the group, and its number \code{.rxGroup}.}
 \item{computeContext}{Where the calls run, as in \code{\link{rxExec}}.}
 \item{\dots}{\argUnknown}
 }

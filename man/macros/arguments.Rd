@@ -25,7 +25,7 @@
 
 \newcommand{\argFweights}{The name of a column of frequency weights: each row counts as so many rows.}
 
-\newcommand{\argComputeContext}{A compute context; see \code{\link{rxSetComputeContext}}. In each of them the work is done on this machine, with as many threads as the option \code{numCoresToUse} allows.}
+\newcommand{\argComputeContext}{A compute context; see \code{\link{rxSetComputeContext}}. Outside Spark the work is done on this machine, with as many threads as the option \code{numCoresToUse} allows.}
 
 \newcommand{\argOutFile}{The path of the file to write, or a data source. A path without an extension gets \file{.xdf}. If \code{NULL}, the result is returned as a data frame.}
 

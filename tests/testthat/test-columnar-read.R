@@ -59,7 +59,6 @@ test_that("the settings of a source choose its columns and chunks", {
   rxOpen(source)
   expect_identical(replicate(4, nrow(rxReadNext(source))), c(15L, 15L, 10L, 0L))
   rxClose(source)
-  expect_error(RxParquetData("hdfs://host/data.parquet"), class = "rxscale_error_unsupported")
   expect_error(RxParquetData(path, cache = "yes"), "`cache`", class = "rxscale_error_argument")
 })
 

@@ -6,7 +6,7 @@ use rxscale_engine::model::{BayesScorer, Centres, ClusterScorer, Evidence, Lloyd
 use crate::arguments::{Spec, elements, numbers};
 use crate::designs::{counts_to_r, design_from_r};
 use crate::job::with_job;
-use crate::sinks::{add_sink, take_sink};
+use crate::sinks::{add_shared_sink, take_sink};
 use crate::streams::add_scorer;
 use crate::values::{levels_from_r, named_list};
 
@@ -15,7 +15,7 @@ use crate::values::{levels_from_r, named_list};
 fn rs_sample_sink(job: i32, design: Robj, size: f64, seed: Robj) -> Robj {
     with_job(job, |job| {
         let seed = numbers(&seed).first().map(|&seed| seed as u64);
-        Ok(add_sink(job, SampleSink::new(design_from_r(&design), size as usize, seed)))
+        Ok(add_shared_sink(job, SampleSink::new(design_from_r(&design), size as usize, seed)))
     })
 }
 
@@ -29,7 +29,7 @@ fn rs_finish_sample(job: i32, sink: i32) -> Robj {
 fn rs_lloyd_sink(job: i32, design: Robj, starts: Robj) -> Robj {
     with_job(job, |job| {
         let starts = elements(&starts).iter().map(numbers).map(Centres).collect();
-        Ok(add_sink(job, LloydSink::new(design_from_r(&design), starts)))
+        Ok(add_shared_sink(job, LloydSink::new(design_from_r(&design), starts)))
     })
 }
 

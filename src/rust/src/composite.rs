@@ -2,15 +2,20 @@
 
 use extendr_api::prelude::*;
 use rxscale_engine::pipeline::Table;
-use rxscale_engine::set::{CompositeSet, SetWriter};
+use rxscale_engine::set::{CompositeSet, JoinedSet, SetWriter, excerpt};
 use rxscale_engine::store::{Compression, WriteMode};
 
-use crate::arguments::{self, Spec, texts};
+use crate::arguments::{self, Spec, elements, positions, texts};
 use crate::job::with_job;
 use crate::sinks::{add_file_sink, fields};
-use crate::values::{moments_to_r, named_list};
+use crate::values::{moments_to_r, named_list, reals_to_r, texts_to_r};
 
-/// The set's `table`, and the `facts` of its manifest: those of `rs_store_facts`, and its number of `parts`.
+fn file_name(path: &std::path::Path) -> &[u8] {
+    path.file_name().unwrap_or_default().as_encoded_bytes()
+}
+
+/// The set's `table`, and the `facts` of its manifest: those of `rs_store_facts`, its number of `parts`, and
+/// their names and rows.
 #[extendr]
 fn rs_open_set(job: i32, folder: &[u8]) -> Robj {
     with_job(job, |job| {
@@ -21,6 +26,8 @@ fn rs_open_set(job: i32, folder: &[u8]) -> Robj {
             ("compression", i32::from(set.compression().0).into()),
             ("moments", moments_to_r(&moments)),
             ("parts", (set.parts().len() as f64).into()),
+            ("part_names", texts_to_r(set.parts().iter().map(|part| file_name(&part.path)))),
+            ("part_rows", reals_to_r(set.parts().iter().filter_map(|part| Some(part.rows? as f64)))),
         ]);
         Ok(named_list([("table", job.add(set).into()), ("facts", facts)]))
     })
@@ -49,8 +56,45 @@ fn rs_set_sink(job: i32, stream: i32, set: Robj, append: &str, names: Robj, comp
     })
 }
 
+/// The `manifest` of a set with only some `parts` of that in `folder`, and their `part_names`.
+#[extendr]
+fn rs_set_excerpt(job: i32, folder: &[u8], parts: Robj) -> Robj {
+    with_job(job, |_| {
+        let (manifest, names) = excerpt(&arguments::path(folder), &positions(&parts))?;
+        Ok(named_list([("manifest", Raw::from_bytes(&manifest).into()), ("part_names", texts_to_r(names.iter()))]))
+    })
+}
+
+/// The joined set's `id`. R is to move each part with one of `own_names` from one of the `sets` to one of `names`.
+#[extendr]
+fn rs_join_sets(job: i32, folder: &[u8], lock: i32, append: &str, manifests: Robj) -> Robj {
+    with_job(job, |job| {
+        let (manifests, mode) = (elements(&manifests), write_mode(append, &().into()));
+        let manifests: Vec<&[u8]> = manifests.iter().filter_map(Robj::as_raw_slice).collect();
+        let joined = JoinedSet::new(&arguments::path(folder), job.take(lock), &mode, &manifests)?;
+        Ok(named_list([
+            ("sets", reals_to_r(joined.moves.iter().map(|it| it.set as f64 + 1.0))),
+            ("own_names", texts_to_r(joined.moves.iter().map(|it| &it.from))),
+            ("names", texts_to_r(joined.moves.iter().map(|it| &it.to))),
+            ("id", job.add(joined).into()),
+        ]))
+    })
+}
+
+/// Starts the task that makes a joined set what readers see.
+#[extendr]
+fn rs_publish_joined(job: i32, id: i32) -> Robj {
+    with_job(job, |job| {
+        let joined = job.take::<JoinedSet>(id);
+        job.start(move |control, _| joined.publish(control).map(|()| None))
+    })
+}
+
 extendr_module! {
     mod composite;
     fn rs_open_set;
     fn rs_set_sink;
+    fn rs_set_excerpt;
+    fn rs_join_sets;
+    fn rs_publish_joined;
 }

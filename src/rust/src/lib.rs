@@ -7,6 +7,7 @@
 mod amend;
 mod arguments;
 mod classes;
+mod cluster;
 mod columnar;
 mod composite;
 mod designs;
@@ -35,6 +36,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 extendr_module! {
     mod rxscale;
     use classes;
+    use cluster;
     use columnar;
     use amend;
     use feeds;

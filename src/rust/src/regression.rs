@@ -11,7 +11,7 @@ use rxscale_engine::model::{
 use crate::arguments::{Spec, numbers, positions, texts};
 use crate::designs::{counts_to_r, design_from_r, family_from_r, link_from_r};
 use crate::job::{Job, with_job};
-use crate::sinks::{add_sink, get_sink, take_sink};
+use crate::sinks::{add_shared_sink, take_sink};
 use crate::streams::add_scorer;
 use crate::values::{named_list, reals_to_r};
 
@@ -39,7 +39,7 @@ macro_rules! with_products {
 
 #[extendr]
 fn rs_origin_sink(job: i32, design: Robj) -> Robj {
-    with_job(job, |job| Ok(add_sink(job, OriginSink::new(design_from_r(&design)))))
+    with_job(job, |job| Ok(add_shared_sink(job, OriginSink::new(design_from_r(&design)))))
 }
 
 #[extendr]
@@ -55,20 +55,24 @@ fn weighting(design: &Design, pass: &Spec) -> Box<dyn Weighting> {
     }
 }
 
-/// The numbers of the sink and of its cross-products.
 #[extendr]
 fn rs_product_sink(job: i32, design: Robj, pass: Robj) -> Robj {
     with_job(job, |job| {
         let (design, pass) = (design_from_r(&design), Spec::new(&pass));
         let (origins, weighting) = (numbers(&pass.get("origins")), weighting(&design, &pass));
-        let (sink, products) = if pass.flag("is_wide") == Some(true) {
-            let sink = add_sink(job, ProductSink::<Wide>::new(design, origins, weighting)?);
-            (sink, AnyProducts::Wide(get_sink(job, sink)))
-        } else {
-            let sink = add_sink(job, ProductSink::<f64>::new(design, origins, weighting)?);
-            (sink, AnyProducts::Plain(get_sink(job, sink)))
-        };
-        Ok(named_list([("sink", sink.into()), ("products", job.add(products).into())]))
+        Ok(match pass.flag("is_wide") {
+            Some(true) => add_shared_sink(job, ProductSink::<Wide>::new(design, origins, weighting)?),
+            _ => add_shared_sink(job, ProductSink::<f64>::new(design, origins, weighting)?),
+        })
+    })
+}
+
+#[extendr]
+fn rs_take_products(job: i32, sink: i32, is_wide: bool) -> Robj {
+    with_job(job, |job| {
+        let products =
+            if is_wide { AnyProducts::Wide(take_sink(job, sink)) } else { AnyProducts::Plain(take_sink(job, sink)) };
+        Ok(job.add(products))
     })
 }
 
@@ -168,6 +172,7 @@ extendr_module! {
     fn rs_origin_sink;
     fn rs_finish_origins;
     fn rs_product_sink;
+    fn rs_take_products;
     fn rs_product_margins;
     fn rs_centred_products;
     fn rs_solve;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use extendr_api::prelude::*;
 use rxscale_engine::Result;
+use rxscale_engine::cluster::Share;
 use rxscale_engine::column::Field;
 use rxscale_engine::pipeline::{Commit, Control, Sink};
 use rxscale_engine::source::{ChunkSink, MemorySink};
@@ -26,29 +27,42 @@ struct AnySink {
     drain: fn(&SharedStream, &dyn Any, &Control) -> Result<Outcome>,
     /// The same sink, if it writes files.
     commit: Option<Arc<dyn Commit>>,
+    /// The same sink, if processes can share its work.
+    share: Option<Arc<dyn Share>>,
 }
 
 impl AnySink {
-    fn new<S: Sink + 'static>(sink: Arc<S>, commit: Option<Arc<dyn Commit>>) -> Self {
+    fn new<S: Sink + 'static>(sink: Arc<S>) -> Self {
         Self {
             sink,
             drain: |stream, sink, control| {
                 stream.drain(sink.downcast_ref::<S>().expect("it is the same sink"), control)
             },
-            commit,
+            commit: None,
+            share: None,
         }
     }
 }
 
 /// Hands a sink to the job, so that R can drain streams into it.
 pub fn add_sink<S: Sink + 'static>(job: &mut Job, sink: S) -> i32 {
-    job.add(AnySink::new(Arc::new(sink), None))
+    job.add(AnySink::new(Arc::new(sink)))
 }
 
 /// As [`add_sink`], for a sink that R ends with `rs_settle_store` and `rs_publish_store`, whatever its format.
 pub fn add_file_sink<S: Sink + Commit + 'static>(job: &mut Job, sink: S) -> i32 {
     let sink = Arc::new(sink);
-    job.add(AnySink::new(sink.clone(), Some(sink)))
+    job.add(AnySink { commit: Some(sink.clone()), ..AnySink::new(sink) })
+}
+
+/// As [`add_sink`], for an accumulator whose state other processes can send.
+pub fn add_shared_sink<S: Sink + Share + 'static>(job: &mut Job, sink: S) -> i32 {
+    let sink = Arc::new(sink);
+    job.add(AnySink { share: Some(sink.clone()), ..AnySink::new(sink) })
+}
+
+pub fn shared_sink(job: &Job, id: i32) -> &dyn Share {
+    job.get::<AnySink>(id).share.as_deref().expect("the sink's work can be shared")
 }
 
 pub fn get_sink<S: Sink + 'static>(job: &Job, id: i32) -> Arc<S> {

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use extendr_api::prelude::*;
 use rxscale_engine::Result;
+use rxscale_engine::cluster::{Gang, decode, encode};
 use rxscale_engine::tree::{
-    self, BinSink, BinStore, Classes, CpRow, Feature, Impurity, Learner, Loss, OutOfBag, Reader, Resolution, Settings,
+    self, BinSink, BinStore, Classes, CpRow, Impurity, Learner, Loss, OutOfBag, Reader, Resolution, Settings,
     SurveySink, Totals, Tree, Validation,
 };
 
 use crate::arguments::{Spec, numbers, path};
 use crate::designs::{counts_to_r, design_from_r};
 use crate::job::with_job;
-use crate::sinks::{add_sink, get_sink, take_sink};
+use crate::sinks::{add_shared_sink, add_sink, get_sink, take_sink};
 use crate::tree_values::{missing_rule_from_r, predictors_from_r, rows_from_r, sampling_from_r, tree_to_r};
 use crate::values::{named_list, reals_to_r};
 
@@ -25,18 +26,19 @@ fn resolution(bins: f64) -> Resolution {
     if bins == 0.0 { Resolution::Units } else { Resolution::Bins(bins as usize) }
 }
 
+fn reader_from_r(rows: &Robj) -> Arc<Reader> {
+    let spec = Spec::new(rows);
+    Arc::new(Reader {
+        predictors: predictors_from_r(&spec.get("predictors")),
+        outcome: design_from_r(&spec.get("outcome")),
+        outcome_columns: spec.positions("outcome_columns"),
+        needs_all_predictors: spec.flag("complete") == Some(true),
+    })
+}
+
 #[extendr]
 fn rs_tree_survey(job: i32, rows: Robj, most_bins: f64) -> Robj {
-    with_job(job, |job| {
-        let spec = Spec::new(&rows);
-        let reader = Reader {
-            predictors: predictors_from_r(&spec.get("predictors")),
-            outcome: design_from_r(&spec.get("outcome")),
-            outcome_columns: spec.positions("outcome_columns"),
-            needs_all_predictors: spec.flag("complete") == Some(true),
-        };
-        Ok(add_sink(job, SurveySink::new(Arc::new(reader), resolution(most_bins))))
-    })
+    with_job(job, |job| Ok(add_shared_sink(job, SurveySink::new(reader_from_r(&rows), resolution(most_bins)))))
 }
 
 #[extendr]
@@ -44,21 +46,23 @@ fn rs_tree_counts(job: i32, survey: i32) -> Robj {
     with_job(job, |job| Ok(counts_to_r(get_sink::<SurveySink>(job, survey).counts())))
 }
 
-/// Starts the task that chooses the bins.
+/// Starts the task that chooses the bins, and gives them as bytes.
 #[extendr]
 fn rs_tree_features(job: i32, survey: i32, bins: f64) -> Robj {
     with_job(job, |job| {
         let survey = take_sink::<SurveySink>(job, survey);
-        job.start(move |_, _| Ok(Some(Box::new((survey.reader(), survey.features(resolution(bins))?)))))
+        job.start(move |_, _| Ok(Some(Box::new(encode(&survey.features(resolution(bins))?)))))
     })
 }
 
+/// `room` has the `budget` for rows in memory. In a `gang`, it also has the `rows_before` those of this process.
 #[extendr]
-fn rs_tree_bin_sink(job: i32, features: i32, method: Robj, folder: &[u8], budget: f64) -> Robj {
+fn rs_tree_bin_sink(job: i32, rows: Robj, features: &[u8], method: Robj, folder: &[u8], room: Robj) -> Robj {
     with_job(job, |job| {
-        let (reader, features) = job.take::<(Arc<Reader>, Vec<Feature>)>(features);
-        let state_columns = Method::new(&Spec::new(&method)).state_columns();
-        Ok(add_sink(job, BinSink::new(reader, BinStore::new(features, state_columns, path(folder), budget as usize))))
+        let (room, state_columns) = (Spec::new(&room), Method::new(&Spec::new(&method)).state_columns());
+        let mut store = BinStore::new(decode(features)?, state_columns, path(folder), whole(&room, "budget"));
+        store.gang = room.number("gang").map(|id| job.get::<Arc<Gang>>(id as i32).clone()).unwrap_or_default();
+        Ok(add_sink(job, BinSink::new(reader_from_r(&rows), store, whole(&room, "rows_before") as u64)))
     })
 }
 

@@ -68,6 +68,9 @@ pub enum Error {
     /// Only R knows the exact answer for these values. The caller starts again, with the expression in R.
     #[error("An expression must be evaluated by R.")]
     Declined,
+    /// The caller may start again.
+    #[error("The driver and a worker lost touch: {0}.")]
+    WorkerLost(String),
     #[error("The call was interrupted.")]
     Cancelled,
     #[error("Internal error: {0}. Please report this.")]
@@ -109,6 +112,7 @@ impl Error {
             Self::Limit(_) => "limit",
             Self::Retype { .. } | Self::Inexact { .. } => "retype",
             Self::Declined => "declined",
+            Self::WorkerLost(_) => "lost",
             Self::Cancelled => "cancelled",
             Self::Internal(_) => "internal",
         }

@@ -8,6 +8,7 @@
 
 pub mod aggregate;
 pub mod calendar;
+pub mod cluster;
 pub mod column;
 pub mod error;
 pub mod export;

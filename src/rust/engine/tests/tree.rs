@@ -60,7 +60,7 @@ fn with_learner<T: Send>(
         let (survey, control) = (SurveySink::new(reader.clone(), Resolution::Bins(200)), &Control::default());
         feed(&survey, &batch, setup.batch_rows);
         let features = survey.features(Resolution::Bins(200)).unwrap();
-        let sink = BinSink::new(reader, BinStore::new(features, state_columns, std::env::temp_dir(), setup.budget));
+        let sink = BinSink::new(reader, BinStore::new(features, state_columns, std::env::temp_dir(), setup.budget), 0);
         feed(&sink, &batch, setup.batch_rows);
         let mut store = sink.finish().unwrap();
         let totals = tree::totals(&mut store, 0, control).unwrap();

@@ -5,7 +5,7 @@ use rxscale_engine::aggregate::RankSink;
 
 use crate::arguments::Spec;
 use crate::job::with_job;
-use crate::sinks::{add_sink, fields, get_sink};
+use crate::sinks::{add_shared_sink, fields, get_sink};
 
 /// `columns` has the positions of the `values`, and perhaps of `weights`.
 #[extendr]
@@ -13,7 +13,7 @@ fn rs_rank_sink(job: i32, stream: i32, columns: Robj) -> Robj {
     with_job(job, |job| {
         let spec = Spec::new(&columns);
         let values = spec.position("values").expect("there are values to rank");
-        Ok(add_sink(job, RankSink::new(fields(job, stream), values, spec.position("weights"))))
+        Ok(add_shared_sink(job, RankSink::new(fields(job, stream), values, spec.position("weights"))))
     })
 }
 

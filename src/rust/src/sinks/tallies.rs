@@ -4,7 +4,7 @@ use extendr_api::prelude::*;
 use rxscale_engine::aggregate::{Binning, Groups, Measure, Moments, Tally, TallySink, Total};
 use rxscale_engine::expr::Breaks;
 
-use super::{add_sink, fields, take_sink};
+use super::{add_shared_sink, fields, take_sink};
 use crate::arguments::{Spec, elements, numbers, positions};
 use crate::job::{Job, with_job};
 use crate::values::{column_to_r, moments_to_r, named_list, parts_to_r};
@@ -34,8 +34,8 @@ fn rs_tally_sink(job: i32, stream: i32, tallies: Robj, only_sums: bool) -> Robj 
         let (fields, tallies) =
             (fields(job, stream), elements(&tallies).iter().map(Spec::new).map(tally_from_r).collect());
         Ok(match only_sums {
-            true => add_sink(job, TallySink::<Total>::new(fields, tallies)),
-            false => add_sink(job, TallySink::<Moments>::new(fields, tallies)),
+            true => add_shared_sink(job, TallySink::<Total>::new(fields, tallies)),
+            false => add_shared_sink(job, TallySink::<Moments>::new(fields, tallies)),
         })
     })
 }

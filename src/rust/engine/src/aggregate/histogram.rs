@@ -25,6 +25,15 @@ impl Histogram {
         let margin = high.abs_diff(low);
         let starts =
             [first, low.saturating_sub_unsigned(margin).max(first), high.saturating_add_unsigned(margin).min(last)];
+        Self::with_starts(starts, last, part_bits)
+    }
+
+    /// Bins of one width, which other processes can choose too.
+    pub fn even((first, last): Span, bits: u32) -> Self {
+        Self::with_starts([first, first, last], last, bits)
+    }
+
+    fn with_starts(starts: [i64; 3], last: i64, part_bits: u32) -> Self {
         let ends = [starts[1], starts[2], last];
         let width_bits = |part: usize| u64::BITS - ends[part].abs_diff(starts[part]).leading_zeros();
         let shifts = [0, 1, 2].map(|part| width_bits(part).saturating_sub(part_bits));

@@ -6,9 +6,11 @@
 use std::collections::BTreeMap;
 
 use parking_lot::{Mutex, RwLock};
+use serde::{Deserialize, Serialize};
 
 use super::histogram::{Histogram, Span};
 use super::inputs::Inputs;
+use crate::cluster::{Share, decode, encode};
 use crate::column::{Batch, Field};
 use crate::pipeline::Sink;
 use crate::{Result, simd};
@@ -17,6 +19,8 @@ use crate::{Result, simd};
 const MOST_KEPT: (usize, usize) = (1 << 17, 1 << 22);
 /// Bins in each third of one window's histogram, and of all together.
 const MOST_BINS: (usize, usize) = (1 << 16, 1 << 20);
+/// Either, for a window whose state other processes send. Less to send costs a pass or two more.
+const MOST_SENT: (usize, usize) = (1 << 12, 1 << 16);
 const FEW_WINDOWS: usize = 12;
 
 /// An integer that sorts as the number does. Both zeros are 0, and `NaN` lies beyond the infinities.
@@ -31,7 +35,7 @@ fn value_of(key: i64) -> f64 {
 }
 
 /// Without weights, each key weighs 1.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Keys {
     keys: Vec<i64>,
     weights: Option<Vec<f64>>,
@@ -59,15 +63,46 @@ struct Window {
     histogram: Option<Histogram>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct SentWindow {
+    rows: u64,
+    weight: f64,
+    seen: Span,
+    keys: Keys,
+    are_bins: bool,
+}
+
+/// What decides how much one window may hold.
+#[derive(Clone, Copy)]
+struct Room {
+    windows: usize,
+    is_shared: bool,
+}
+
+impl Room {
+    fn of(self, limits: (usize, usize)) -> usize {
+        let (each, all) = if self.is_shared { MOST_SENT } else { limits };
+        (all / self.windows).clamp(16, each)
+    }
+}
+
 impl Window {
     fn new(span: Span, below: f64) -> Self {
         Self { span, below, rows: 0, weight: 0.0, seen: (i64::MAX, i64::MIN), kept: Keys::default(), histogram: None }
     }
 
-    fn add(&mut self, part: Keys, windows: usize) {
+    fn add(&mut self, part: Keys, room: Room) {
         self.rows += part.keys.len() as u64;
         self.weight += part.weights.as_ref().map_or(part.keys.len() as f64, |weights| weights.iter().sum());
         self.seen = simd::fold(&part.keys, self.seen, |(low, high), key| (low.min(key), high.max(key)));
+        self.hold(part, room, false);
+    }
+
+    /// Keys that `are_bins` each stand for all the values of their bin.
+    fn hold(&mut self, part: Keys, room: Room, are_bins: bool) {
+        if are_bins {
+            self.start_counting(room);
+        }
         if let Some(histogram) = &mut self.histogram {
             return histogram.add(&part.keys, part.weights.as_deref());
         }
@@ -75,12 +110,34 @@ impl Window {
         if let Some(weights) = part.weights {
             self.kept.weights.get_or_insert_default().extend(weights);
         }
-        let share = |(each, all): (usize, usize)| (all / windows).clamp(16, each);
-        if self.kept.keys.len() > share(MOST_KEPT) {
-            let kept = std::mem::take(&mut self.kept);
-            let histogram = Histogram::suiting(&kept.keys, self.span, share(MOST_BINS).ilog2());
-            self.histogram.insert(histogram).add(&kept.keys, kept.weights.as_deref());
+        if self.kept.keys.len() > room.of(MOST_KEPT) {
+            self.start_counting(room);
         }
+    }
+
+    fn start_counting(&mut self, room: Room) {
+        let (kept, bits) = (std::mem::take(&mut self.kept), room.of(MOST_BINS).ilog2());
+        let histogram = self.histogram.get_or_insert_with(|| match room.is_shared {
+            true => Histogram::even(self.span, bits),
+            false => Histogram::suiting(&kept.keys, self.span, bits),
+        });
+        histogram.add(&kept.keys, kept.weights.as_deref());
+    }
+
+    fn sent(&mut self) -> SentWindow {
+        let bins = self.histogram.as_ref().map(|histogram| {
+            let (keys, weights) = histogram.used_bins().map(|((low, _), weight)| (low, weight)).unzip();
+            Keys { keys, weights: Some(weights) }
+        });
+        let (are_bins, keys) = (bins.is_some(), bins.unwrap_or(std::mem::take(&mut self.kept)));
+        SentWindow { rows: self.rows, weight: self.weight, seen: self.seen, keys, are_bins }
+    }
+
+    fn absorb(&mut self, other: SentWindow, room: Room) {
+        self.rows += other.rows;
+        self.weight += other.weight;
+        self.seen = (self.seen.0.min(other.seen.0), self.seen.1.max(other.seen.1));
+        self.hold(other.keys, room, other.are_bins);
     }
 
     /// In rising order, the spans that have values, each with the weight of all values up to its end.
@@ -112,6 +169,13 @@ struct Search {
     windows: Vec<Window>,
     /// For each target, the span known to hold its value.
     found: Vec<Span>,
+    is_shared: bool,
+}
+
+impl Search {
+    fn room(&self) -> Room {
+        Room { windows: self.windows.len(), is_shared: self.is_shared }
+    }
 }
 
 const ALL_NUMBERS: Span = (-(f64::INFINITY.to_bits() as i64), f64::INFINITY.to_bits() as i64);
@@ -119,7 +183,7 @@ const ALL_NUMBERS: Span = (-(f64::INFINITY.to_bits() as i64), f64::INFINITY.to_b
 impl RankSink {
     /// `values` and `weights` are positions among the columns. Rows that lack either are passed over.
     pub fn new(fields: Vec<Field>, values: usize, weights: Option<usize>) -> Self {
-        let search = Search { windows: vec![Window::new(ALL_NUMBERS, 0.0)], found: Vec::new() };
+        let search = Search { windows: vec![Window::new(ALL_NUMBERS, 0.0)], found: Vec::new(), is_shared: false };
         Self { fields, values, weights, spans: RwLock::new(vec![ALL_NUMBERS]), search: Mutex::new(search) }
     }
 
@@ -132,7 +196,7 @@ impl RankSink {
     /// Ends a pass. Gives, for each target, the least value at which the cumulative weight reaches it, or else the
     /// greatest. `None` asks for another pass over the same rows, and then a call with the same targets.
     pub fn narrow(&self, targets: &[f64]) -> Option<Vec<f64>> {
-        let Search { windows, found } = &mut *self.search.lock();
+        let Search { windows, found, .. } = &mut *self.search.lock();
         found.resize(targets.len(), ALL_NUMBERS);
         let steps: Vec<_> = windows.iter().map(Window::steps).collect();
         let mut next = BTreeMap::new();
@@ -195,8 +259,35 @@ impl Sink for RankSink {
     }
 
     fn commit(&self, parts: Vec<Keys>) -> Result<()> {
-        let (windows, count) = (&mut self.search.lock().windows, parts.len());
-        windows.iter_mut().zip(parts).for_each(|(window, part)| window.add(part, count));
+        let search = &mut *self.search.lock();
+        let room = search.room();
+        search.windows.iter_mut().zip(parts).for_each(|(window, part)| window.add(part, room));
+        Ok(())
+    }
+}
+
+impl Share for RankSink {
+    fn state(&self) -> Vec<u8> {
+        encode(&self.search.lock().windows.iter_mut().map(Window::sent).collect::<Vec<_>>())
+    }
+
+    fn absorb(&self, state: &[u8]) -> Result<()> {
+        let search = &mut *self.search.lock();
+        search.is_shared = true;
+        let (room, sent) = (search.room(), decode::<Vec<SentWindow>>(state)?);
+        search.windows.iter_mut().zip(sent).for_each(|(window, other)| window.absorb(other, room));
+        Ok(())
+    }
+
+    fn brief(&self) -> Vec<u8> {
+        encode(&*self.spans.read())
+    }
+
+    fn follow(&self, brief: &[u8]) -> Result<()> {
+        let spans: Vec<Span> = decode(brief)?;
+        let windows = spans.iter().map(|&span| Window::new(span, 0.0)).collect();
+        *self.search.lock() = Search { windows, found: Vec::new(), is_shared: true };
+        *self.spans.write() = spans;
         Ok(())
     }
 }

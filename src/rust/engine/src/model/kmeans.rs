@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Counts, Design, Matrix, kernels};
 use crate::Result;
+use crate::cluster::{Share, decode, encode};
 use crate::column::{Batch, Column, Field, Kind, NA_INT};
 use crate::pipeline::{Note, Scorer, Sink};
 
@@ -108,6 +109,16 @@ impl Sink for LloydSink {
     fn commit(&self, part: Clusters) -> Result<()> {
         self.clusters.lock().merge(&part);
         Ok(())
+    }
+}
+
+impl Share for LloydSink {
+    fn state(&self) -> Vec<u8> {
+        encode(&self.finish())
+    }
+
+    fn absorb(&self, state: &[u8]) -> Result<()> {
+        self.commit(decode(state)?)
     }
 }
 

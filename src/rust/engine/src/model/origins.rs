@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use super::Design;
 use crate::Result;
+use crate::cluster::{Share, decode, encode};
 use crate::column::Batch;
 use crate::pipeline::Sink;
 
@@ -64,5 +65,15 @@ impl Sink for OriginSink {
 
     fn is_full(&self) -> bool {
         self.origins.get().is_some()
+    }
+}
+
+impl Share for OriginSink {
+    fn state(&self) -> Vec<u8> {
+        encode(&self.finish())
+    }
+
+    fn absorb(&self, state: &[u8]) -> Result<()> {
+        self.commit(decode(state)?)
     }
 }

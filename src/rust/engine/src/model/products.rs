@@ -7,11 +7,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::design::Numbers;
 use super::kernels::add_all;
 use super::{Counts, Design, Matrix, Real, kernels};
+use crate::cluster::{Share, decode, encode};
 use crate::column::Batch;
 use crate::pipeline::Sink;
 use crate::{Error, Result, simd};
@@ -313,5 +315,15 @@ impl<T: Real> Sink for ProductSink<T> {
         products.counts.merge(part.counts);
         add_all(&mut products.totals, &part.totals);
         Ok(())
+    }
+}
+
+impl<T: Real + Serialize + DeserializeOwned> Share for ProductSink<T> {
+    fn state(&self) -> Vec<u8> {
+        encode(&*self.products())
+    }
+
+    fn absorb(&self, state: &[u8]) -> Result<()> {
+        decode(state).map(|other| self.products().merge(&other))
     }
 }

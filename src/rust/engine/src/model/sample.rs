@@ -4,6 +4,7 @@ use parking_lot::Mutex;
 
 use super::{Design, Matrix};
 use crate::Result;
+use crate::cluster::{Share, decode, encode};
 use crate::column::Batch;
 use crate::pipeline::Sink;
 use crate::random::derived;
@@ -70,5 +71,33 @@ impl Sink for SampleSink {
 
     fn is_full(&self) -> bool {
         self.seed.is_none() && self.state.lock().rows_seen >= self.size as u64
+    }
+}
+
+impl Share for SampleSink {
+    fn state(&self) -> Vec<u8> {
+        let mut state = self.state.lock();
+        state.keep_least(self.size);
+        encode(&state.rows)
+    }
+
+    fn absorb(&self, state: &[u8]) -> Result<()> {
+        let candidates = &mut *self.state.lock();
+        candidates.rows.append(&mut decode(state)?);
+        candidates.keep_least(self.size);
+        Ok(())
+    }
+
+    fn rows_numbered(&self) -> Option<u64> {
+        Some(self.state.lock().rows_seen)
+    }
+
+    fn number_from(&self, before: u64, total: u64) {
+        let state = &mut *self.state.lock();
+        state.rows_seen = before;
+        if self.seed.is_some() {
+            // Keys are spread evenly, so the sample lies below this bound by a margin of over ten standard deviations.
+            state.bound = (u64::MAX / total.max(1)).saturating_mul(2 * self.size as u64 + 200);
+        }
     }
 }

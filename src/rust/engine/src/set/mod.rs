@@ -4,6 +4,6 @@ mod composite;
 mod split;
 mod staging;
 
-pub use composite::{CompositeSet, SetWriter};
+pub use composite::{CompositeSet, JoinedSet, SetWriter, excerpt};
 pub use split::{Cut, Files, SplitSink};
 pub use staging::Staging;

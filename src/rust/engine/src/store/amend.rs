@@ -40,7 +40,7 @@ impl Amendment {
     }
 }
 
-/// A part of a composite set may have only the first few levels, or no values and so a narrower type.
+/// A part of a composite set may have no values, and so a narrower type.
 fn new_labels(target: &mut Target, store: &Store, column: usize, field: &Field) -> Result<Chain> {
     let (old, mut chain) = (&store.root.columns[column], None);
     if !old.facts.kind.is_factor() {

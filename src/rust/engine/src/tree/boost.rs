@@ -159,6 +159,7 @@ pub fn boost(
     };
     let mut magnitude = 0.0;
     learner.store.fold(Access::WriteState, learner.control, start, |more| magnitude += more)?;
+    learner.store.gang.pool(&mut magnitude, learner.control, |sum, more| *sum += more)?;
     let mut booster =
         Booster { loss, rate, magnitude, model: Boosted { initial_scores, trees: Vec::new(), errors: Vec::new() } };
     for iteration in 0..iterations {
@@ -200,13 +201,14 @@ impl Booster {
             loss.add(block, score, stops.map(|(node, rows)| (rate * values[node], rows)));
             is_last.then(|| (loss.refresh(block), loss.error(block, &bagged.sample.rows(block, false))))
         };
-        let (mut magnitude, mut error) = (0.0, OutOfBag::default());
-        sweeper.fold(&tree.nodes, Access::WriteState, of_block, |found| {
-            if let Some((more_magnitude, more_error)) = found {
-                magnitude += more_magnitude;
-                error.merge(&more_error);
-            }
-        })?;
+        let merge = |(magnitude, error): &mut (f64, OutOfBag), (more_magnitude, more_error): (f64, OutOfBag)| {
+            *magnitude += more_magnitude;
+            error.merge(&more_error);
+        };
+        let mut all = Default::default();
+        sweeper.fold(&tree.nodes, Access::WriteState, of_block, |found| merge(&mut all, found.unwrap_or_default()))?;
+        sweeper.pool(&mut all, merge)?;
+        let (magnitude, error) = all;
         if !(magnitude * magnitude).is_finite() {
             return Err(Error::Limit("The residuals grow without bound. Lower `learningRate`.".into()));
         }

@@ -1,5 +1,7 @@
 //! Forests: trees on random samples of the rows, with the error on the rows that each tree did not see.
 
+use serde::{Deserialize, Serialize};
+
 use super::draws::{Sampling, derived, tree_key};
 use super::grow::{Grown, Learner};
 use super::node::Tree;
@@ -25,7 +27,7 @@ impl Validation {
 }
 
 /// Sums over rows that were out of the bag.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct OutOfBag {
     pub count: f64,
     pub weight: f64,
@@ -43,7 +45,7 @@ impl OutOfBag {
         self.count += other.count;
         self.weight += other.weight;
         self.loss += other.loss;
-        self.by_class.resize(other.by_class.len(), 0.0);
+        self.by_class.resize(self.by_class.len().max(other.by_class.len()), 0.0);
         self.by_class.iter_mut().zip(&other.by_class).for_each(|(sum, more)| *sum += more);
     }
 }
@@ -84,13 +86,15 @@ pub fn grow_forest(
                     if cutoffs.is_empty() { squared_errors(block, centre) } else { mistakes(block, cutoffs, is_last) }
                 })
             };
-            let (mut error, mut response) = (OutOfBag::default(), Moments::default());
-            sweeper.fold(&tree.nodes, Access::WriteState, of_block, |found| {
-                if let Some((more, moments)) = found {
-                    error.merge(&more);
-                    response.merge(&moments);
-                }
-            })?;
+            let merge = |(error, response): &mut (OutOfBag, Moments), (more, moments)| {
+                error.merge(&more);
+                response.merge(&moments);
+            };
+            let mut all = Default::default();
+            sweeper
+                .fold(&tree.nodes, Access::WriteState, of_block, |found| merge(&mut all, found.unwrap_or_default()))?;
+            sweeper.pool(&mut all, merge)?;
+            let (error, response) = all;
             forest.errors.extend(measures.then_some(OutOfBag { deviations: response.deviations, ..error }));
         }
         forest.trees.push(tree.pruned(price));

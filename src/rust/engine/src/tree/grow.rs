@@ -96,6 +96,7 @@ impl Learner<'_> {
             None if totals.has_weights => Grower::new(context, Squares::<2>::new(scales))?.grow(&mut sweeper),
             None => Grower::new(context, Squares::<1>::new(scales))?.grow(&mut sweeper),
         }?;
+        sweeper.agree_on(&tree.nodes)?;
         measure(&mut tree, &mut sweeper, self.classes.as_ref(), request.curvature)?;
         set_complexities(&mut tree);
         Ok(Grown { tree, sweeper })

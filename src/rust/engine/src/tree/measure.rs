@@ -1,5 +1,7 @@
 //! Sums in doubles, of all rows and of each node's. Histograms only choose the splits; values come from here.
 
+use serde::{Deserialize, Serialize};
+
 use super::criterion::Classes;
 use super::node::{MissingRule, Node, Side, Tree};
 use super::store::{Access, BinStore, Block, prefetch};
@@ -28,17 +30,19 @@ pub struct Totals {
 
 /// `classes` is 0 for a response of numbers.
 pub fn totals(store: &mut BinStore, classes: usize, control: &Control) -> Result<Totals> {
-    let (mut all, mut totals) = (Sums::default(), Totals { is_binary: true, ..Totals::default() });
-    let sums = |block: &mut Block| {
+    let of_block = |block: &mut Block| {
         let rows = (0..block.rows()).map(|row| (block.response[row], block.frequency(row), block.weight(row)));
-        let is_binary = block.response.iter().all(|&value| value == 0.0 || value == 1.0);
-        (Sums::of(rows, classes, None), is_binary, !block.weights.is_empty(), !block.frequencies.is_empty())
+        Responses {
+            sums: Sums::of(rows, classes, None),
+            has_others: block.response.iter().any(|&value| value != 0.0 && value != 1.0),
+            has_weights: !block.weights.is_empty(),
+            has_frequencies: !block.frequencies.is_empty(),
+        }
     };
-    store.fold(Access::Read, control, sums, |(sums, is_binary, has_weights, has_frequencies)| {
-        all.merge(&sums);
-        totals.is_binary &= is_binary;
-        (totals.has_weights, totals.has_frequencies) = (has_weights, has_frequencies);
-    })?;
+    let mut responses = Responses::default();
+    store.fold(Access::Read, control, of_block, |more| responses.merge(more))?;
+    store.gang.pool(&mut responses, control, Responses::merge)?;
+    let Responses { sums: all, has_others, has_weights, has_frequencies } = responses;
     let Moments { count, weight, mean, deviations, .. } = all.moments;
     if !(deviations + weight + count).is_finite() {
         return Err(Error::Limit("The response or the weights are too large: their squares overflow.".into()));
@@ -46,11 +50,32 @@ pub fn totals(store: &mut BinStore, classes: usize, control: &Control) -> Result
     let distances = |block: &mut Block| -> f64 {
         block.response.iter().enumerate().map(|(row, value)| block.weight(row) * (value - mean).abs()).sum()
     };
-    store.fold(Access::Read, control, distances, |sum| totals.absolute_deviations += sum)?;
-    Ok(Totals { count, weight, mean, class_weights: all.class_weights, ..totals })
+    let mut absolute_deviations = 0.0;
+    store.fold(Access::Read, control, distances, |sum| absolute_deviations += sum)?;
+    store.gang.pool(&mut absolute_deviations, control, |sum, more| *sum += more)?;
+    let (class_weights, is_binary) = (all.class_weights, !has_others);
+    Ok(Totals { count, weight, mean, absolute_deviations, class_weights, is_binary, has_weights, has_frequencies })
 }
 
-#[derive(Clone, Default)]
+#[derive(Default, Serialize, Deserialize)]
+struct Responses {
+    sums: Sums,
+    /// Whether any is neither 0 nor 1.
+    has_others: bool,
+    has_weights: bool,
+    has_frequencies: bool,
+}
+
+impl Responses {
+    fn merge(&mut self, other: Self) {
+        self.sums.merge(&other.sums);
+        self.has_others |= other.has_others;
+        self.has_weights |= other.has_weights;
+        self.has_frequencies |= other.has_frequencies;
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Sums {
     moments: Moments,
     curvature: f64,
@@ -128,6 +153,7 @@ pub(super) fn measure(
     let mut all = vec![Sums { class_weights: vec![0.0; class_count], ..Sums::default() }; tree.nodes.len()];
     sweeper
         .fold(&tree.nodes, Access::Read, of_stops, |stops| stops.iter().for_each(|(at, sums)| all[*at].merge(sums)))?;
+    sweeper.pool(&mut all, |all, more| all.iter_mut().zip(&more).for_each(|(sums, more)| sums.merge(more)))?;
     for (at, node) in tree.nodes.iter_mut().enumerate().rev() {
         let mut sums = std::mem::take(&mut all[at]);
         node.children().into_iter().flatten().for_each(|child| sums.merge(&all[child]));
@@ -176,6 +202,9 @@ fn count_surrogate_uses(tree: &mut Tree, sweeper: &mut Sweeper) -> Result<()> {
         for (node, counts) in found {
             uses[node].iter_mut().zip(&counts[1..]).for_each(|(sum, more)| *sum += more);
         }
+    })?;
+    sweeper.pool(&mut uses, |uses, more| {
+        uses.iter_mut().flatten().zip(more.iter().flatten()).for_each(|(sum, more)| *sum += more);
     })?;
     for (fork, uses) in tree.nodes.iter_mut().zip(uses).filter_map(|(node, uses)| Some((node.fork.as_mut()?, uses))) {
         fork.surrogates.iter_mut().zip(uses).for_each(|(split, count)| split.count = count);

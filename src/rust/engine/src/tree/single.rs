@@ -1,5 +1,7 @@
 //! A single tree, with the table of its pruned versions and their cross-validated errors.
 
+use serde::{Deserialize, Serialize};
+
 use super::draws::Bag;
 use super::grow::{Grown, Learner};
 use super::node::Tree;
@@ -47,7 +49,7 @@ fn cp_table(tree: &Tree, least_price: f64) -> Vec<CpRow> {
 }
 
 /// The weighted sums of some rows' losses and of their squares.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Losses {
     sum: f64,
     squares: f64,
@@ -120,6 +122,9 @@ fn held_out_losses(learner: &mut Learner, bag: Bag) -> Result<(Tree, Vec<[Losses
             all[node][0].add(losses, 1.0);
             all[node][1].add(losses, f64::from(stops));
         }
+    })?;
+    sweeper.pool(&mut all, |all, more| {
+        all.iter_mut().flatten().zip(more.into_iter().flatten()).for_each(|(sums, more)| sums.add(more, 1.0));
     })?;
     Ok((tree, all))
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::bins::Feature;
 use super::reader::{Read, Reader};
+use crate::cluster::Gang;
 use crate::column::Batch;
 use crate::pipeline::{Control, Sink};
 use crate::{Error, Result, simd};
@@ -108,6 +109,8 @@ struct Extent {
 
 pub struct BinStore {
     pub features: Arc<[Feature]>,
+    /// The processes that hold the other rows.
+    pub gang: Arc<Gang>,
     resident: Vec<Block>,
     /// The blocks that follow the resident ones.
     spilled: Vec<Extent>,
@@ -135,8 +138,8 @@ pub(super) enum Access {
 impl BinStore {
     /// `budget` is the memory for rows, in bytes. Other rows go to files in `folder`.
     pub fn new(features: Vec<Feature>, state_columns: usize, folder: PathBuf, budget: usize) -> Self {
-        let (resident, spilled, files, shape) = Default::default();
-        Self { features: features.into(), resident, spilled, files, shape, state_columns, folder, budget }
+        let (gang, resident, spilled, files, shape) = Default::default();
+        Self { features: features.into(), gang, resident, spilled, files, shape, state_columns, folder, budget }
     }
 
     pub(super) fn resident_blocks(&self) -> usize {
@@ -210,10 +213,11 @@ impl BinStore {
         if !found {
             self.scan(Access::Read, control, |group| found = found || group.blocks.iter().any(&test))?;
         }
+        self.gang.pool(&mut found, control, |found, elsewhere| *found |= elsewhere)?;
         Ok(found)
     }
 
-    /// Does `work` on each block, on any thread, and hands the results to `merge` in the blocks' order.
+    /// Does `work` on each block of this process, on any thread, and hands the results to `merge` in the blocks' order.
     pub(super) fn fold<T: Send>(
         &mut self,
         access: Access,
@@ -241,12 +245,13 @@ struct Filling {
 }
 
 impl BinSink {
-    pub fn new(reader: Arc<Reader>, store: BinStore) -> Self {
+    /// Other processes have the `rows_before` the first, usable or not.
+    pub fn new(reader: Arc<Reader>, store: BinStore, rows_before: u64) -> Self {
         let features = store.features.clone();
         Self {
             reader,
             features,
-            state: Mutex::new(Filling { store: Some(store), open: Block::default(), rows_seen: 0 }),
+            state: Mutex::new(Filling { store: Some(store), open: Block::default(), rows_seen: rows_before as u32 }),
         }
     }
 

@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use hashbrown::HashSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::bins::{Feature, MOST_BINS};
 use super::draws::row_hashes;
 use super::reader::{Read, Reader};
+use crate::cluster::{Share, decode, encode};
 use crate::column::Batch;
 use crate::model::Counts;
 use crate::pipeline::Sink;
@@ -37,11 +39,27 @@ pub struct SurveySink {
 
 struct Findings {
     counts: Counts,
+    /// The usable rows of other processes that come before these.
+    rows_before: u64,
     distinct: Vec<HashSet<u64>>,
-    /// The sample is the rows whose hashes are at most `bound`.
+    sample: Sample,
+}
+
+/// The rows whose hashes are at most `bound`.
+#[derive(Clone, Serialize, Deserialize)]
+struct Sample {
     bound: u32,
     hashes: Vec<u32>,
-    sample: Vec<Vec<f64>>,
+    /// Empty for a factor.
+    numbers: Vec<Vec<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SentFindings {
+    counts: Counts,
+    /// `None` for a predictor that is crowded.
+    distinct: Vec<Option<Vec<u64>>>,
+    sample: Sample,
 }
 
 pub struct Surveyed {
@@ -58,9 +76,8 @@ impl SurveySink {
         let findings = Findings {
             counts: Counts::default(),
             distinct: vec![HashSet::new(); width],
-            bound: u32::MAX,
-            hashes: Vec::new(),
-            sample: vec![Vec::new(); width],
+            rows_before: 0,
+            sample: Sample { bound: u32::MAX, hashes: Vec::new(), numbers: vec![Vec::new(); width] },
         };
         let is_crowded = (0..width).map(|_| AtomicBool::new(false)).collect();
         Self { reader, finest, is_crowded, state: Mutex::new(findings) }
@@ -68,10 +85,6 @@ impl SurveySink {
 
     pub fn counts(&self) -> Counts {
         self.state.lock().counts
-    }
-
-    pub fn reader(&self) -> Arc<Reader> {
-        self.reader.clone()
     }
 
     pub fn features(&self, resolution: Resolution) -> Result<Vec<Feature>> {
@@ -90,7 +103,7 @@ impl SurveySink {
                 ))),
                 Resolution::Units => Ok(Feature::units(values)),
                 Resolution::Bins(bins) if is_crowded || values.len() > bins => {
-                    Ok(Feature::quantiles(&state.sample[at], bins))
+                    Ok(Feature::quantiles(&state.sample.numbers[at], bins))
                 }
                 Resolution::Bins(_) => Ok(Feature::exact(values)),
             }
@@ -121,14 +134,33 @@ impl SurveySink {
         }
         distinct
     }
+
+    fn add_distinct(&self, state: &mut Findings, predictor: usize, more: impl IntoIterator<Item = u64>) {
+        let (all, is_crowded) = (&mut state.distinct[predictor], &self.is_crowded[predictor]);
+        if !is_crowded.load(Relaxed) {
+            all.extend(more);
+            is_crowded.fetch_or(all.len() > self.most_values(), Relaxed);
+        }
+    }
 }
 
-impl Findings {
-    fn halve_sample(&mut self) {
-        self.bound /= 2;
-        let kept = simd::positions(&self.hashes, |hash| hash <= self.bound);
+impl Sample {
+    fn add(&mut self, hashes: &[u32], numbers: &[Vec<f64>], most_rows: usize) {
+        let picked = simd::positions(hashes, |hash| hash <= self.bound);
+        self.hashes.extend(simd::take(hashes, &picked));
+        for (sample, numbers) in self.numbers.iter_mut().zip(numbers).filter(|(_, numbers)| !numbers.is_empty()) {
+            sample.extend(simd::take(numbers, &picked));
+        }
+        while self.hashes.len() > most_rows {
+            self.narrow_to(self.bound / 2);
+        }
+    }
+
+    fn narrow_to(&mut self, bound: u32) {
+        self.bound = bound;
+        let kept = simd::positions(&self.hashes, |hash| hash <= bound);
         self.hashes = simd::take(&self.hashes, &kept);
-        for values in self.sample.iter_mut().filter(|values| !values.is_empty()) {
+        for values in self.numbers.iter_mut().filter(|values| !values.is_empty()) {
             *values = simd::take(values, &kept);
         }
     }
@@ -147,24 +179,44 @@ impl Sink for SurveySink {
 
     fn commit(&self, part: Surveyed) -> Result<()> {
         let state = &mut *self.state.lock();
-        for ((all, more), is_crowded) in state.distinct.iter_mut().zip(part.distinct).zip(&self.is_crowded) {
-            if !is_crowded.load(Relaxed) {
-                all.extend(more);
-                is_crowded.fetch_or(all.len() > self.most_values(), Relaxed);
-            }
-        }
-        let first = state.counts.rows as u64;
+        part.distinct.into_iter().enumerate().for_each(|(at, more)| self.add_distinct(state, at, more));
+        let first = state.rows_before + state.counts.rows as u64;
         let numbers: Vec<u32> = (first..first + part.counts.rows as u64).map(|row| row as u32).collect();
-        let hashes = row_hashes(&numbers, 0);
-        let picked = simd::positions(&hashes, |hash| hash <= state.bound);
-        state.hashes.extend(simd::take(&hashes, &picked));
-        for (sample, numbers) in state.sample.iter_mut().zip(&part.numbers).filter(|(_, numbers)| !numbers.is_empty()) {
-            sample.extend(simd::take(numbers, &picked));
-        }
-        while state.hashes.len() > self.most_sample_rows() {
-            state.halve_sample();
-        }
+        state.sample.add(&row_hashes(&numbers, 0), &part.numbers, self.most_sample_rows());
         state.counts.merge(part.counts);
         Ok(())
+    }
+}
+
+impl Share for SurveySink {
+    fn state(&self) -> Vec<u8> {
+        let state = &*self.state.lock();
+        let distinct = (state.distinct.iter().zip(&self.is_crowded))
+            .map(|(values, is_crowded)| (!is_crowded.load(Relaxed)).then(|| values.iter().copied().collect()));
+        encode(&SentFindings { counts: state.counts, distinct: distinct.collect(), sample: state.sample.clone() })
+    }
+
+    fn absorb(&self, sent: &[u8]) -> Result<()> {
+        let (state, SentFindings { counts, distinct, sample }) = (&mut *self.state.lock(), decode(sent)?);
+        for (at, more) in distinct.into_iter().enumerate() {
+            self.is_crowded[at].fetch_or(more.is_none(), Relaxed);
+            self.add_distinct(state, at, more.unwrap_or_default());
+        }
+        state.sample.narrow_to(state.sample.bound.min(sample.bound));
+        state.sample.add(&sample.hashes, &sample.numbers, self.most_sample_rows());
+        state.counts.merge(counts);
+        Ok(())
+    }
+
+    fn rows_numbered(&self) -> Option<u64> {
+        Some(self.counts().rows as u64)
+    }
+
+    fn number_from(&self, before: u64, total: u64) {
+        let state = &mut *self.state.lock();
+        state.rows_before = before;
+        // The whole sample is sure to be halved this often, so no worker need send more.
+        let halvings = (total / (2 * self.most_sample_rows() as u64)).max(1).ilog2();
+        state.sample.bound = u32::MAX >> halvings;
     }
 }

@@ -2,6 +2,8 @@
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::draws::Bag;
 use super::histogram::Histogram;
@@ -81,7 +83,7 @@ impl<'a> Sweeper<'a> {
         &mut self,
         nodes: &[Node],
         depth: usize,
-        histograms: &mut [(usize, Histogram)],
+        histograms: &mut Vec<(usize, Histogram)>,
         add: impl Fn(&mut Histogram, usize, Part) + Sync,
     ) -> Result<()> {
         let task = self.task;
@@ -118,7 +120,17 @@ impl<'a> Sweeper<'a> {
                     placed.iter().for_each(|(block, bagged)| add_block(histograms, block, bagged));
                 });
             }
-        })
+        })?;
+        self.pool(histograms, |all, more| merge_histograms(all, &more))
+    }
+
+    /// Adds what other processes found in their rows.
+    pub fn pool<T: Serialize + DeserializeOwned>(&self, value: &mut T, merge: impl FnMut(&mut T, T)) -> Result<()> {
+        self.store.gang.pool(value, self.control, merge)
+    }
+
+    pub fn agree_on(&self, nodes: &[Node]) -> Result<()> {
+        self.store.gang.agree_on(&nodes, self.control)
     }
 
     /// Takes the rows to their leaves, does `work` on each block, and hands the results to `merge` in order.
@@ -155,5 +167,9 @@ fn in_copies(histograms: &mut [(usize, Histogram)], copies: usize, fill: &(impl 
     }
     let mut others: Vec<_> = histograms.iter().map(|(node, histogram)| (*node, histogram.cleared())).collect();
     rayon::join(|| in_copies(histograms, copies - copies / 2, fill), || in_copies(&mut others, copies / 2, fill));
-    histograms.iter_mut().zip(&others).for_each(|((_, histogram), (_, other))| histogram.merge(other));
+    merge_histograms(histograms, &others);
+}
+
+fn merge_histograms(histograms: &mut [(usize, Histogram)], others: &[(usize, Histogram)]) {
+    histograms.iter_mut().zip(others).for_each(|((_, histogram), (_, other))| histogram.merge(other));
 }

@@ -1,5 +1,6 @@
 //! A composite set: a folder of stores, and a manifest that lists them in order.
 
+mod join;
 mod manifest;
 mod writer;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+pub use join::{JoinedSet, excerpt};
 pub use writer::SetWriter;
 
 use self::manifest::Manifest;

@@ -1,10 +1,11 @@
 //! Writes a composite set. No part is ever changed: a write adds new ones, and a rename of the manifest commits it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::manifest::{ColumnRecord, Manifest, PartRecord, manifest_path, part_name, parts_folder};
+use super::manifest::{ColumnRecord, Manifest, PartRecord, free_number, part_name, parts_folder};
 use super::open_part;
-use crate::column::{Field, Schema};
+use crate::column::{Field, Interner};
 use crate::pipeline::{Control, Table};
 use crate::set::{Cut, Files, SplitSink, Staging};
 use crate::store::{Amendment, Compression, OutputFile, Store, StoreSink, Target, WriteMode};
@@ -35,12 +36,7 @@ impl SetWriter {
         blocks_per_part: usize,
     ) -> Result<SplitSink<Self>> {
         let folder = std::path::absolute(folder).map_err(Error::writing(folder))?;
-        let old = match (Manifest::read(&folder), &mode) {
-            // A damaged set can be overwritten. Its parts are not known, so they stay.
-            (Err(Error::Damaged { .. } | Error::NotStore { .. }), WriteMode::Create) => Manifest::default(),
-            (Err(_), WriteMode::Create) if !manifest_path(&folder).exists() => Manifest::default(),
-            (old, _) => old?,
-        };
+        let old = Manifest::held(&folder, &mode)?;
         let mut writer = Self::new(folder, target, mode, fields, compression, old)?;
         let cut = match writer.mode {
             WriteMode::Create => Cut::Blocks(blocks_per_part),
@@ -64,7 +60,7 @@ impl SetWriter {
     ) -> Result<Self> {
         Ok(Self {
             new: Manifest { compression: compression.0, ..Manifest::default() },
-            latest: (old.parts.iter().map(|part| part.number).max().unwrap_or(0), PathBuf::new()),
+            latest: (old.last_number(), PathBuf::new()),
             staging: Staging::new(&parts_folder(&folder))?,
             manifest_file: Some(OutputFile::create(target)?),
             folder,
@@ -84,9 +80,13 @@ impl SetWriter {
         for part in &parts {
             control.check()?;
             writer.stage_next_part();
-            let positions = Field::appended_order(&fields, writer.copy_to_latest(part)?.fields())?;
-            let own_fields = amendment.fields.iter().map(|(column, field)| (positions[*column], field.clone()));
-            Amendment { fields: own_fields.collect(), ..amendment.clone() }.apply(Target::lock(&writer.latest.1)?)?;
+            let held = writer.copy_to_latest(part)?;
+            let positions = Field::appended_order(&fields, held.fields())?;
+            let own_field = |&(column, ref new): &(usize, Field)| {
+                Ok((positions[column], relabelled(new, &fields[column], &held.field(positions[column])?)))
+            };
+            let own_fields = amendment.fields.iter().map(own_field).collect::<Result<_>>()?;
+            Amendment { fields: own_fields, ..amendment.clone() }.apply(Target::lock(&writer.latest.1)?)?;
             writer.list(&Store::open(&writer.latest.1)?)?;
         }
         writer.settle(control)?;
@@ -94,8 +94,7 @@ impl SetWriter {
     }
 
     fn stage_next_part(&mut self) {
-        let is_free = |&number: &u64| !parts_folder(&self.folder).join(part_name(number)).exists();
-        let number = (self.latest.0 + 1..).find(is_free).expect("there is a free number");
+        let number = free_number(&self.folder, self.latest.0);
         self.latest = (number, self.staging.add(part_name(number)));
     }
 
@@ -126,13 +125,8 @@ impl SetWriter {
     }
 
     fn list(&mut self, part: &Store) -> Result<()> {
-        if self.new.parts.is_empty() {
-            self.new.columns = part.fields().iter().map(ColumnRecord::without_rows).collect();
-        }
-        let names: Vec<Field> = self.new.columns.iter().map(|it| it.facts.field()).collect();
-        for (record, column) in self.new.columns.iter_mut().zip(Field::appended_order(&names, part.fields())?) {
-            absorb(record, part, column)?;
-        }
+        let record = |at| Ok(ColumnRecord::new(&part.field(at)?, part.moments(at), part.level_counts(at)?));
+        self.new.absorb((0..part.fields().len()).map(record).collect::<Result<_>>()?)?;
         for field in &mut self.fields {
             if let Some(column) = part.fields().iter().position(|held| held.name == field.name) {
                 *field = part.field(column)?;
@@ -144,20 +138,14 @@ impl SetWriter {
     }
 }
 
-/// Adds what a part holds of a column to the set's record of it.
-fn absorb(record: &mut ColumnRecord, part: &Store, column: usize) -> Result<()> {
-    let (field, moments) = (part.field(column)?, part.moments(column));
-    let mut schema = Schema::new([record.facts.field()]);
-    if record.facts.moments.count > 0.0 {
-        schema.mark_used(0);
+/// `new` with a label for each level of `own`, which is one part's share of the set's column `old`.
+fn relabelled(new: &Field, old: &Field, own: &Field) -> Field {
+    if new.levels.is_empty() {
+        return new.clone();
     }
-    schema.widen(0, &field.kind, moments.count == 0.0)?;
-    record.facts.kind = schema.fields().remove(0).kind;
-    record.facts.moments.merge(&moments);
-    let known = record.levels.len();
-    record.levels.extend(field.levels.iter().skip(known).map(|label| (label.to_vec(), 0)));
-    record.levels.iter_mut().zip(part.level_counts(column)?).for_each(|((_, rows), more)| *rows += more);
-    Ok(())
+    let (numbers, labels) = (Interner::from(&*old.levels), new.levels.iter().collect::<Vec<_>>());
+    let levels = own.levels.iter().filter_map(|label| Some(labels[numbers.find(label)? as usize - 1]));
+    Field { levels: Arc::new(levels.collect()), ..new.clone() }
 }
 
 impl Files for SetWriter {

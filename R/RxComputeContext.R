@@ -1,4 +1,4 @@
-# Compute contexts say where rxExec() runs its tasks. Every analysis uses this machine's cores in all of them.
+# Compute contexts say where work runs. The local ones differ only in how rxExec() runs its tasks.
 
 setClass("RxComputeContext", representation(
   "VIRTUAL",
@@ -59,7 +59,6 @@ new_compute_context <- function(class, frame, call) {
   }
   for (name in names(settings)) methods::slot(context, name, check = FALSE) <- settings[[name]]
   for (name in names(drop_null(settings[c("dataPath", "outDataPath")]))) check_folders(settings[[name]], name)
-  if (isFALSE(settings$wait)) refuse_for_now("A context with `wait = FALSE`")
   if (is_string(settings$connectionString)) context@connectionString <- with_stand_ins(settings$connectionString)
   if (is_string(settings$password)) context@password <- stand_in_for(settings$password)
   context
@@ -67,7 +66,7 @@ new_compute_context <- function(class, frame, call) {
 
 context_classes <- c(
   local = "RxLocalSeq", localseq = "RxLocalSeq", localpar = "RxLocalParallel", dopar = "RxForeachDoPar",
-  sqlserver = "RxInSqlServer", teradata = "RxInTeradata"
+  sqlserver = "RxInSqlServer", teradata = "RxInTeradata", spark = "RxSpark", hadoopmr = "RxHadoopMR"
 )
 
 as_compute_context <- function(context, ...) {
@@ -76,10 +75,11 @@ as_compute_context <- function(context, ...) {
   }
   names <- c(names(context_classes), context_classes)
   class <- if (is_string(context)) rep(context_classes, 2)[match(tolower(context), tolower(names))] else NA
-  if (is_string(context) && grepl("spark|hadoop", context, ignore.case = TRUE)) refuse_for_now("A Spark context")
-  if (is.na(class)) abort_argument("computeContext", "a compute context, \"local\", \"localpar\" or \"dopar\"", context)
+  if (is.na(class)) abort_argument("computeContext", "a compute context, or a name such as \"local\"", context)
   get(class)(...)
 }
+
+RxComputeContext <- function(computeContext, ...) as_compute_context(computeContext, ...)
 
 rxSetComputeContext <- function(computeContext, ...) {
   previous <- rxGetComputeContext()
@@ -88,6 +88,32 @@ rxSetComputeContext <- function(computeContext, ...) {
 }
 
 rxGetComputeContext <- function() rxGetOption("computeContext")
+
+# The first step of a function that can run on a cluster, whose frame is `frame`. If the context does not wait, that
+# function returns from here, with a job that makes the call again.
+enter_context <- function(frame, context = frame$computeContext) {
+  context <- as_compute_context(context %||% rxGetComputeContext())
+  if (does_not_wait(context) && is.null(entered_call())) {
+    do.call(return, list(submitted_call(context, frame)), envir = frame)
+  }
+  use_context(context, frame)
+}
+
+# The jobs of the call then use the context. Those of other functions always run on this machine.
+use_context <- function(context, frame) {
+  frame$.rxEntered <- list(context = context, is_nested = !is.null(entered_call()))
+}
+
+# What use_context() noted in the innermost running call, or NULL.
+entered_call <- function() {
+  for (frame in rev(sys.frames())) {
+    if (!is.null(entered <- frame$.rxEntered)) {
+      return(entered)
+    }
+  }
+}
+
+current_context <- function() entered_call()$context %||% option_values$computeContext
 
 # The folders of `dataPath` or `outDataPath`: the context's, if it has any.
 search_folders <- function(name) {
@@ -98,6 +124,9 @@ search_folders <- function(name) {
 setMethod("show", "RxComputeContext", function(object) {
   cat(class(object), "Compute Context\n")
   if (inherits(object, "RxInDatabase")) cat("Data streams from the server, and the work is done on this machine.\n")
+  if (is_spark_context(object)) {
+    cat("master: ", context_setting(object, "connection")$master %||% spark_master(object), "\n", sep = "")
+  }
   for (name in c("dataPath", "outDataPath")) {
     if (!is.null(folders <- methods::slot(object, name))) cat(name, ": ", toString(folders), "\n", sep = "")
   }
