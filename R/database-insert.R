@@ -55,7 +55,7 @@ bound_values <- function(x, target) {
   } else if (inherits(x, c("Date", "POSIXct"))) {
     bound_times(x, target$db)
   } else if (is.double(x)) {
-    if (dialect$has_nan) as.vector(x) else replace(as.vector(x), is.nan(x), NA)
+    if (dialect$has_nan || !anyNA(x)) as.vector(x) else replace(as.vector(x), is.nan(x), NA)
   } else {
     x
   }

@@ -138,13 +138,13 @@ rs_which_not_utf8 <- function(text) .Call(wrap__rs_which_not_utf8, text)
 #' Fills `codes`, which come from `rs_allocate()` and are shared with nothing. Returns the first row of each code.
 rs_number_strings <- function(text, codes) .Call(wrap__rs_number_strings, text, codes)
 
-#' A table without columns, to which the functions below add them.
-rs_new_frame <- function(job, rows) .Call(wrap__rs_new_frame, job, rows)
+#' Each of `columns` is a list that describes a column, a list with its `position` in the table `from`, or a bare
+#' vector that is named in `columns`.
+rs_new_frame <- function(job, rows, columns, from) .Call(wrap__rs_new_frame, job, rows, columns, from)
 
-#' `width` is the number of columns that the table will have.
-rs_add_vector <- function(job, table, column, width) .Call(wrap__rs_add_vector, job, table, column, width)
-
-rs_add_columns <- function(job, table, from, columns) .Call(wrap__rs_add_columns, job, table, from, columns)
+#' Starts the task that fills each of `targets` with the `rows` of the same element of `sources`, as `[` would.
+#' The targets come from `rs_allocate()` and are shared with nothing.
+rs_gather <- function(job, sources, rows, targets) .Call(wrap__rs_gather, job, sources, rows, targets)
 
 rs_cores <- function() .Call(wrap__rs_cores)
 

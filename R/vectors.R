@@ -22,6 +22,15 @@ type_of <- function(x) {
   switch(typeof(x), double = "numeric", logical = , integer = , character = typeof(x), NA_character_)
 }
 
+# The type of each of `columns` that is a vector with no attributes, and NA for the others. Most columns are such,
+# and in a table with thousands it pays to treat them together.
+bare_types <- function(columns) {
+  types <- rep(NA_character_, length(columns))
+  is_bare <- lengths(lapply(columns, attributes), use.names = FALSE) == 0
+  types[is_bare] <- vapply(columns[is_bare], class, "", USE.NAMES = FALSE)
+  replace(types, !types %in% c("logical", "integer", "numeric", "character"), NA)
+}
+
 unit_of <- function(x) {
   if (inherits(x, "POSIXt")) attr(x, "tzone")[1] %||% "" else if (inherits(x, "difftime")) units(x) else ""
 }
@@ -95,20 +104,23 @@ take_rows <- function(column, rows) {
   taken
 }
 
+# The engine's threads take the numbers while R takes the others.
+take_all_rows <- function(job, columns, rows) {
+  types <- bare_types(columns)
+  is_number <- types %in% number_types
+  numbers <- lapply(columns[is_number], rs_allocate, as.double(length(rows)))
+  task <- unwrap(rs_gather(job$id, columns[is_number], as.integer(rows), numbers))
+  columns[types %in% "character"] <- lapply(columns[types %in% "character"], `[`, rows)
+  columns[is.na(types)] <- lapply(columns[is.na(types)], take_rows, rows)
+  await(job, task)
+  replace(columns, is_number, numbers)
+}
+
 label_attributes <- c(".rxDescription", ".rxValueInfoCodes", ".rxValueInfoLabels")
 
-# An engine table of `columns`. One with a `position` is taken from the table `from`, and is not copied.
-new_table <- function(job, columns, rows, from = NULL) {
-  table <- unwrap(rs_new_frame(job$id, rows))
-  for (column in columns) {
-    unwrap(if (is.null(column$position)) {
-      rs_add_vector(job$id, table, column, as.double(length(columns)))
-    } else {
-      rs_add_columns(job$id, table, from, column$position)
-    })
-  }
-  table
-}
+# An engine table of `columns`. One with a `position` is taken from the table `from`, and is not copied. A bare vector
+# stands for the column of its name.
+new_table <- function(job, columns, rows, from = NULL) unwrap(rs_new_frame(job$id, rows, as.list(columns), from))
 
 # The `name`, `type`, `unit`, `description`, `low` and `high` of each column of a table or a stream, and its `rows`.
 describe <- function(job, id) unwrap(rs_describe(job$id, id))

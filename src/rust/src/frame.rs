@@ -1,5 +1,7 @@
 //! A data frame as a table. Its values are read where R keeps them.
 
+mod gather;
+
 use std::sync::Arc;
 
 use extendr_api::prelude::*;
@@ -8,10 +10,13 @@ use rxscale_engine::pipeline::{BATCH_BYTES, BATCH_ROWS};
 use rxscale_engine::source::{MemoryTable, Pages};
 use rxscale_engine::{Error, Result};
 
-use crate::arguments::{Spec, positions};
+use crate::arguments::Spec;
 use crate::job::{Job, with_job};
 use crate::values::strings::{RString, coded_from_r, number_strings, prefetched, strings_of, which_not_utf8};
 use crate::values::{field_from_r, ints_of};
+
+/// Longer pages of text would no longer stay in the CPU's cache, and would share out badly among threads.
+const TEXT_PAGE_BYTES: usize = 64 * BATCH_ROWS;
 
 struct BorrowedPages<T: 'static> {
     /// Valid while `_token` lives, which is as long as any borrow of `self`.
@@ -47,9 +52,9 @@ impl Cuts {
         let mut cuts = Self::default();
         for page in strings.chunks(page_rows) {
             match bytes_of(page) {
-                bytes @ ..=BATCH_BYTES => cuts.push(page.len(), bytes),
+                bytes @ ..=TEXT_PAGE_BYTES => cuts.push(page.len(), bytes),
                 bytes => {
-                    let part_rows = page.len().div_ceil(bytes.div_ceil(BATCH_BYTES));
+                    let part_rows = page.len().div_ceil(bytes.div_ceil(TEXT_PAGE_BYTES));
                     page.chunks(part_rows).for_each(|part| cuts.push(part.len(), bytes_of(part)));
                 }
             }
@@ -116,32 +121,39 @@ fn rs_number_strings(text: Robj, mut codes: Robj) -> Vec<f64> {
     firsts.into_iter().map(|row| row as f64 + 1.0).collect()
 }
 
-/// A table without columns, to which the functions below add them.
-#[extendr]
-fn rs_new_frame(job: i32, rows: f64) -> Robj {
-    with_job(job, |job| Ok(job.add(MemoryTable::new(rows as u64))))
+fn bare_kind(vector: &Robj) -> Kind {
+    match vector.rtype() {
+        Rtype::Logicals => Kind::Logical,
+        Rtype::Integers => Kind::Integer,
+        Rtype::Doubles => Kind::Double,
+        _ => Kind::Text,
+    }
 }
 
-/// `width` is the number of columns that the table will have.
+/// Each of `columns` is a list that describes a column, a list with its `position` in the table `from`, or a bare
+/// vector that is named in `columns`.
 #[extendr]
-fn rs_add_vector(job: i32, table: i32, column: Robj, width: f64) -> Robj {
+fn rs_new_frame(job: i32, rows: f64, columns: List, from: Option<i32>) -> Robj {
     with_job(job, |job| {
-        let spec = Spec::new(&column);
-        let field = field_from_r(&spec);
-        job.levels.remember(&field.levels, spec.get("levels"));
-        let page_rows = (2 * BATCH_BYTES / 8 / width as usize).clamp(256, BATCH_ROWS);
-        let pages = pages_of(job, &field, spec.get("values"), page_rows)?;
-        job.get_mut::<MemoryTable>(table).add(field, pages);
-        Ok(())
-    })
-}
-
-#[extendr]
-fn rs_add_columns(job: i32, table: i32, from: i32, columns: Robj) -> Robj {
-    with_job(job, |job| {
-        let from = job.get::<MemoryTable>(from).clone();
-        positions(&columns).into_iter().for_each(|column| job.get_mut::<MemoryTable>(table).add_from(&from, column));
-        Ok(())
+        let from = from.map(|from| job.get::<MemoryTable>(from).clone()).unwrap_or_default();
+        let page_rows = (2 * BATCH_BYTES / 8 / columns.len().max(1)).clamp(256, BATCH_ROWS);
+        let mut table = MemoryTable::new(rows as u64);
+        for (name, column) in columns.iter() {
+            let spec = Spec::new(&column);
+            let (field, values) = if !column.is_list() {
+                (Field::new(name, bare_kind(&column)), column)
+            } else if let Some(position) = spec.position("position") {
+                table.add_from(&from, position);
+                continue;
+            } else {
+                let field = field_from_r(&spec);
+                job.levels.remember(&field.levels, spec.get("levels"));
+                (field, spec.get("values"))
+            };
+            let pages = pages_of(job, &field, values, page_rows)?;
+            table.add(field, pages);
+        }
+        Ok(job.add(table))
     })
 }
 
@@ -150,6 +162,5 @@ extendr_module! {
     fn rs_which_not_utf8;
     fn rs_number_strings;
     fn rs_new_frame;
-    fn rs_add_vector;
-    fn rs_add_columns;
+    use gather;
 }

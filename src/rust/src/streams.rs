@@ -71,8 +71,10 @@ fn rs_stream(job: i32, source: i32, pass: Robj) -> Robj {
                 Some(&column) => table.field(column)?,
                 None => field_from_r(&Spec::new(&steps[slot - scan.columns.len()].get("field"))),
             };
-            let annotation = annotations.get(name.as_str()).map_or(Spec::new(&().into()), Spec::new);
-            Ok((slot, annotated(Field { name, ..field }, &annotation)))
+            Ok(match annotations.get(name.as_str()) {
+                Some(annotation) => (slot, annotated(Field { name, ..field }, &Spec::new(annotation))),
+                None => (slot, Field { name, ..field }),
+            })
         };
         let outputs = spec.positions("outputs").into_iter().zip(texts(&spec.get("names"))).map(output);
         let mut plan = Plan {

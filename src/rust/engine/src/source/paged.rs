@@ -53,9 +53,10 @@ impl PagedSource {
     /// Joins small pages, such as those of many small appends, into a morsel of useful size.
     fn morsel_end(&self) -> u64 {
         let Some(finest) = &self.finest else { return self.next + BATCH_ROWS as u64 };
+        let most_bytes = (self.columns.len() * 8 * BATCH_ROWS).clamp(1 << 20, BATCH_BYTES / 2);
         let (mut end, mut bytes) = (self.span.end, 0);
         for (_, rows) in overlapping(&**finest, &(self.next..self.span.end)) {
-            if bytes > 0 && (rows.end - self.next > BATCH_ROWS as u64 || bytes > BATCH_BYTES / 2) {
+            if bytes > 0 && (rows.end - self.next > BATCH_ROWS as u64 || bytes > most_bytes) {
                 break;
             }
             let first_bytes = |pages: &dyn Pages| overlapping(pages, &rows).next().map_or(0, |(at, _)| pages.bytes(at));
