@@ -1,23 +1,18 @@
 # Reads, summarises and writes Parquet beside arrow and DuckDB. All use every core, and write with Snappy.
 #
 #   Rscript bench/columnar.R [rows]
-library(rxscale)
-rxOptions(reportProgress = 0)
+source("bench/helpers.R")
 
 rows <- as.numeric(c(commandArgs(TRUE), 5e6)[1])
-folder <- tempfile()
-dir.create(folder)
-at <- function(name) file.path(folder, name)
 
 set.seed(1)
-with_gaps <- function(x) replace(x, sample(rows, rows %/% 50), NA)
 trips <- data.frame(
   id = seq_len(rows) + 0L,
   start = .POSIXct(1.7e9 + sort(round(runif(rows, 0, 3e6))), "UTC"),
   miles = round(rlnorm(rows, 0.6, 0.9), 2),
-  fare = with_gaps(round(2 * rlnorm(rows, 2.3, 0.6)) / 2),
+  fare = with_gaps(round(2 * rlnorm(rows, 2.3, 0.6)) / 2, 0.02),
   latitude = rnorm(rows, 40.75, 0.03),
-  riders = with_gaps(sample(6L, rows, TRUE, c(70, 14, 4, 2, 6, 4))),
+  riders = with_gaps(sample(6L, rows, TRUE, c(70, 14, 4, 2, 6, 4)), 0.02),
   shared = runif(rows) < 0.1,
   payment = factor(sample(c("card", "cash", "free"), rows, TRUE, c(66, 33, 1))),
   zone = sample(sprintf("zone %d", 1:260), rows, TRUE)
@@ -84,4 +79,3 @@ invisible(copy("trips", "duck.parquet"))
 megabytes <- file.size(at(c("ours.parquet", "trips.parquet", "duck.parquet"))) / 1e6
 cat("Size of Parquet:", toString(sprintf("%s %.0f MB", c("rxscale", "arrow", "duckdb"), megabytes)), "\n")
 DBI::dbDisconnect(duck, shutdown = TRUE)
-unlink(folder, recursive = TRUE)

@@ -1,17 +1,11 @@
 # The everyday jobs beside data.table and DuckDB, on orders with missing values, text keys and quoted fields.
 # Usage: Rscript bench/core.R [ROWS]
-library(rxscale)
+source("bench/helpers.R")
 library(data.table)
-rxOptions(reportProgress = 0)
-setDTthreads(0)
 
 rows <- as.numeric(c(commandArgs(TRUE), 5e6)[1])
-folder <- tempfile()
-dir.create(folder)
-at <- function(name) file.path(folder, name)
 
 set.seed(1)
-with_gaps <- function(values, share) replace(values, runif(rows) < share, NA)
 stamps <- format(.POSIXct(1.5e9 + sort(runif(rows / 10, 0, 9e7)), "UTC"), "%Y-%m-%d %H:%M:%S")
 notes <- c("left at the door", "fragile, this side up", "ring \"twice\"", "gift wrap")
 orders <- data.frame(
@@ -33,9 +27,7 @@ invisible(DBI::dbExecute(database, "checkpoint"))
 seconds <- function(job, times) {
   once <- function() {
     gc()
-    start <- Sys.time()
-    eval(job, globalenv())
-    as.numeric(Sys.time() - start, units = "secs")
+    timed(function() eval(job, globalenv()))$seconds
   }
   median(replicate(times, once()))
 }

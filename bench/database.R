@@ -1,7 +1,6 @@
 # Reads and writes a table beside plain DBI, on SQLite and, if RXSCALE_TEST_POSTGRES names a server, on PostgreSQL.
 # Usage: .ci/with-databases Rscript bench/database.R [ROWS]
-library(rxscale)
-rxOptions(reportProgress = 0)
+source("bench/helpers.R")
 
 rows <- as.numeric(c(commandArgs(TRUE), 1e6)[1])
 set.seed(1)

@@ -1,6 +1,5 @@
 # Times reading fixed-width text beside readr::read_fwf(). Usage: Rscript bench/fixed-width.R [MEGABYTES]
-library(rxscale)
-rxOptions(reportProgress = 0)
+source("bench/helpers.R")
 megabytes <- as.numeric(c(commandArgs(TRUE), 500)[1])
 
 types <- c(
@@ -27,7 +26,7 @@ peak_memory <- function() {
   status <- if (file.exists("/proc/self/status")) grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
   if (length(status) > 0) as.numeric(gsub("\\D", "", status)) / 1024 else NA
 }
-timed <- function(name, code) {
+report <- function(name, code) {
   seconds <- system.time(code)[["elapsed"]]
   cat(sprintf("%-24s %6.2f s, peak memory so far %5.0f MB\n", name, seconds, peak_memory()))
   invisible(code)
@@ -35,9 +34,9 @@ timed <- function(name, code) {
 
 cat(sprintf("%.0f MB of text\n", file.size(path) / 1e6))
 layout <- Map(function(type, start, width) list(type = type, start = start, width = width), types, starts, widths)
-timed("rxscale to .xdf", rxImport(path, tempfile(fileext = ".xdf"), colInfo = layout))
-ours <- sum(timed("rxscale to a data frame", rxImport(path, colInfo = layout))$income)
+report("rxscale to .xdf", rxImport(path, tempfile(fileext = ".xdf"), colInfo = layout))
+ours <- sum(report("rxscale to a data frame", rxImport(path, colInfo = layout))$income)
 invisible(gc())
 columns <- readr::fwf_widths(widths, names(types))
-theirs <- timed("readr to a data frame", readr::read_fwf(path, columns, "ifciddidDc", lazy = FALSE, progress = FALSE))
+theirs <- report("readr to a data frame", readr::read_fwf(path, columns, "ifciddidDc", lazy = FALSE, progress = FALSE))
 stopifnot(all.equal(ours, sum(theirs$income)))

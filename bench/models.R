@@ -1,7 +1,6 @@
 # Fits and scores models from an .xdf file, beside R's own and fixest's on the same rows in memory.
 # Usage: Rscript bench/models.R [ROWS] [JOB ...]
-library(rxscale)
-rxOptions(reportProgress = 0)
+source("bench/helpers.R")
 
 arguments <- commandArgs(TRUE)
 rows <- as.numeric(c(arguments, 5e6)[1])

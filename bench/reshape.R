@@ -6,10 +6,8 @@
 # `peer` has 5 million rows by default. `spill` has 16 million, which take 2 GB in memory, and needs Linux, whose peak
 # memory it reads. Each time is the best of three.
 
-library(rxscale)
+source("bench/helpers.R")
 library(data.table)
-rxOptions(reportProgress = 0)
-setDTthreads(0)
 
 arguments <- commandArgs(TRUE)
 part <- c(arguments, "peer")[1]
@@ -23,7 +21,7 @@ customer_names <- paste0(c("Ash", "birch", "Cedar", "elm", "Fir"), "-", sprintf(
 # 128 bytes a row, with missing values and text keys.
 orders <- function(rows, seed) {
   set.seed(seed)
-  holes <- function(x) replace(x, sample(rows, rows / 50), NA)
+  holes <- function(x) with_gaps(x, 0.02)
   measures <- replicate(10, holes(round(rlnorm(rows, 3), 2)), simplify = FALSE)
   data.frame(
     customer = holes(sample(customer_names, rows, TRUE)),

@@ -1,15 +1,13 @@
 # Times writing delimited text beside data.table::fwrite(). Usage: Rscript bench/text-output.R [ROWS]
-library(rxscale)
-rxOptions(reportProgress = 0)
-data.table::setDTthreads(0)
+source("bench/helpers.R")
 rows <- as.numeric(c(commandArgs(TRUE), 2e6)[1])
 
 set.seed(1)
-with_gaps <- function(x) replace(x, sample(rows, rows / 20), NA)
 frame <- data.frame(
-  id = seq_len(rows), count = with_gaps(rpois(rows, 3)), price = with_gaps(round(rlnorm(rows, 3), 2)),
-  score = rnorm(rows), flag = with_gaps(runif(rows) < 0.5), state = factor(sample(state.name, rows, TRUE)),
-  key = sprintf("K-%07d", sample(rows)), note = with_gaps(sample(c("plain", "a, b", "say \"so\""), rows, TRUE)),
+  id = seq_len(rows), count = with_gaps(rpois(rows, 3), 0.05), price = with_gaps(round(rlnorm(rows, 3), 2), 0.05),
+  score = rnorm(rows), flag = with_gaps(runif(rows) < 0.5, 0.05), state = factor(sample(state.name, rows, TRUE)),
+  key = sprintf("K-%07d", sample(rows)),
+  note = with_gaps(sample(c("plain", "a, b", "say \"so\""), rows, TRUE), 0.05),
   day = as.Date("2000-01-01") + sample(9000, rows, TRUE), time = .POSIXct(round(runif(rows, 0, 2e9)), "UTC")
 )
 store <- rxImport(frame, tempfile(fileext = ".xdf"))

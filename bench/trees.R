@@ -2,8 +2,7 @@
 #
 #   Rscript bench/trees.R [ROWS] [JOB ...]     jobs: tree forest boosting classes; 1 million rows by default
 #   Rscript bench/trees.R 1e8 memory           the peak memory of a forest (Linux), without the peer
-library(rxscale)
-rxOptions(reportProgress = 0)
+source("bench/helpers.R")
 words <- commandArgs(TRUE)
 rows <- as.numeric(c(words, 1e6)[1])
 chosen <- if (length(words) > 1) words[-1] else c("tree", "forest", "boosting", "classes")

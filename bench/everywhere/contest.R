@@ -31,14 +31,20 @@ our_entry <- function(job, input, kind) {
   list(name = "rxscale", seconds = run$seconds, digest = (job$our_digest %||% job$digest)(result))
 }
 
+# The time that the peer takes to read `columns`, which must come out as they are in `table`.
+reading_seconds <- function(input, columns, table, memory) {
+  read <- function() {
+    run <- fastest_run(function() input$read(columns))
+    expected <- remembered(memory, function() ordered_totals(table), "totals", ncol(table), head(columns))
+    if (!is_same(ordered_totals(run$value), expected)) stop(input$reader, " reads other values.")
+    run$seconds
+  }
+  remembered(memory, read, "read", input$name, ncol(table), head(columns))
+}
+
 in_memory_entry <- function(job, input, kind, memory) {
-  reader <- input$readers[[1]]
-  reading <- remembered(memory, function() {
-    run <- fastest_run(function() reader(job$columns))
-    list(seconds = run$seconds, digest = ordered_totals(run$value))
-  }, "read", input$name, length(job$columns), head(job$columns, 3))
-  table <- setDT(as.list(memory$frame)[job$columns %||% TRUE])
-  stopifnot(is_same(reading$digest, remembered(memory, function() ordered_totals(table), "totals", names(table)[1:3], ncol(table))))
+  table <- memory$as_frame$read(job$columns)
+  reading <- reading_seconds(input, job$columns, table, memory)
   work <- remembered(memory, function() {
     run <- fastest_run(function() job$in_memory(table))
     c(run, list(digest = job$digest(run$value)))
@@ -48,9 +54,9 @@ in_memory_entry <- function(job, input, kind, memory) {
     write <- function() fastest_run(function() output$write(work$value), output = output$file)$seconds
     remembered(memory, write, "write", job$name, kind)
   }
-  peers <- unique(c(if (input$name != "frame") names(input$readers), attr(job$in_memory, "peer")))
-  name <- if (length(peers) > 0) paste(peers, collapse = " + ") else names(input$readers)
-  list(name = name, seconds = reading$seconds + work$seconds + sum(writing), digest = work$digest)
+  peers <- unique(c(if (input$name != "frame") input$reader, attr(job$in_memory, "peer")))
+  name <- if (length(peers) > 0) paste(peers, collapse = " + ") else input$reader
+  list(name = name, seconds = reading + work$seconds + sum(writing), digest = work$digest)
 }
 
 duckdb_entry <- function(job, input, kind, hopeless) {
@@ -69,14 +75,16 @@ duckdb_entry <- function(job, input, kind, hopeless) {
 peer_entries <- function(job, input, kind, memory) {
   if (isTRUE(job$describes)) {
     run <- fastest_run(input$describe)
-    return(list(list(name = names(input$readers), seconds = run$seconds, digest = job$digest(run$value))))
+    return(list(list(name = input$reader, seconds = run$seconds, digest = job$digest(run$value))))
   }
   in_memory <- in_memory_entry(job, input, kind, memory)
   in_duckdb <- if (memory$suits_duckdb) duckdb_entry(job, input, kind, hopeless = 1.5 * in_memory$seconds)
   Filter(Negate(is.null), list(in_memory, in_duckdb))
 }
 
-is_same <- function(ours, theirs) length(ours) == length(theirs) && all(abs(ours - theirs) <= 1e-5 * (abs(ours) + 0.01))
+is_same <- function(ours, theirs) {
+  length(ours) == length(theirs) && all(abs(ours - theirs) <= 1e-5 * (abs(ours) + 0.01))
+}
 
 # A row of the table of results. `memory` is an environment with the shape's `frame`.
 contest <- function(job, input, memory) {

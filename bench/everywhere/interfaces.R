@@ -3,8 +3,8 @@
 #
 #   ours       what rxscale is given
 #   file       the peers' file, if they have one
-#   readers    for each peer, a function from the names of columns, or NULL for all, to a data.table
-#   describe   a peer's way to the names and types of the columns
+#   read       a function from the names of columns, or NULL for all, to a data.table, by the peer `reader`
+#   describe   a peer's way to the type of each column, and to its range where rxscale gives that too
 #   duckdb     the table in DuckDB's SQL
 #   write      a peer's way to write a data.table there
 #   copy       DuckDB's SQL to write the query `%s` there
@@ -32,8 +32,8 @@ text_place <- function(name, extension) {
     table
   }
   list(
-    ours = path, file = path, readers = list(data.table = read),
-    describe = function() lapply(fread(text = readLines(path, 100), fill = TRUE), class),
+    ours = path, file = path, reader = "data.table", read = read,
+    describe = function() lapply(fread_part(nrows = 0), class),
     duckdb = sprintf("read_csv('%s')", path), copy = sprintf("copy (%%s) to '%s'", path),
     write = function(table) fwrite(table, path), add = function(table) fwrite(table, path, append = TRUE)
   )
@@ -47,8 +47,8 @@ parquet_place <- function(name, compression = "snappy") {
     setDT(as.data.frame(table))
   }
   list(
-    ours = path, file = path, readers = list(arrow = read),
-    describe = function() arrow::ParquetFileReader$create(path)$GetSchema(),
+    ours = path, file = path, reader = "arrow", read = read,
+    describe = function() lapply(as.data.frame(arrow::ParquetFileReader$create(path)$GetSchema()), class),
     duckdb = sprintf("read_parquet('%s')", path), copy = sprintf("copy (%%s) to '%s'", path),
     write = function(table, ...) arrow::write_parquet(table, path, compression = compression, ...)
   )
@@ -58,8 +58,12 @@ store_place <- function(name) {
   path <- at(paste0(name, ".fst"))
   list(
     ours = at(paste0(name, ".xdf")), file = path,
-    readers = list(fst = function(columns) fst::read_fst(path, columns, as.data.table = TRUE)),
-    describe = function() with(fst::metadata_fst(path), setNames(columnTypes, columnNames)),
+    reader = "fst", read = function(columns) fst::read_fst(path, columns, as.data.table = TRUE),
+    describe = function() {
+      about <- fst::metadata_fst(path)
+      is_number <- about$columnBaseTypes %in% 4:5
+      c(ranges(fst::read_fst(path, about$columnNames[is_number])), about$columnTypes[!is_number])
+    },
     duckdb = name, copy = sprintf("create or replace table %s as %%s; checkpoint", name),
     write = function(table) fst::write_fst(table, path)
   )
@@ -70,7 +74,8 @@ database_place <- function(name) {
     DBI::dbGetQuery(lite, paste("select", if (is.null(columns)) "*" else toString(quoted(columns)), "from", name, ...))
   }
   list(
-    ours = RxOdbcData(name, connectionString = lite), readers = list(DBI = function(columns) setDT(select(columns))),
+    ours = RxOdbcData(name, connectionString = lite),
+    reader = "DBI", read = function(columns) setDT(select(columns)),
     describe = function() lapply(select(NULL, "limit 0"), class),
     write = function(table) DBI::dbWriteTable(lite, name, table, overwrite = TRUE),
     add = function(table) DBI::dbAppendTable(lite, name, table)
@@ -81,6 +86,8 @@ places <- list(
   text = function(name) text_place(name, ".csv"), gzip = function(name) text_place(name, ".csv.gz"),
   xdf = store_place, parquet = parquet_place, database = database_place
 )
+
+ranges <- function(frame) lapply(frame, function(x) if (is.numeric(x)) range(x, na.rm = TRUE) else class(x))
 
 quoted <- function(names) paste0("\"", names, "\"")
 
@@ -104,9 +111,9 @@ filled_parquet <- function(place, shape) {
 interfaces <- list(
   frame = function(shape) {
     table <- as.data.table(shape$frame)
-    describe <- function() lapply(shape$frame, function(x) if (is.numeric(x)) range(x, na.rm = TRUE) else levels(x))
+    describe <- function() ranges(shape$frame)
     read <- function(columns) if (is.null(columns)) table else setDT(as.list(table)[columns])
-    list(ours = shape$frame, readers = list(data.table = read), describe = describe, duckdb = "frame")
+    list(ours = shape$frame, reader = "data.table", read = read, describe = describe, duckdb = "frame")
   },
   text = function(shape) filled_text(places$text("input"), shape),
   gzip = function(shape) filled_text(places$gzip("input"), shape),
