@@ -43,6 +43,14 @@ check_count <- function(x, least = 1, name = deparse(substitute(x))) {
   x
 }
 
+check_between <- function(x, least, most, name = deparse(substitute(x))) {
+  if (!is_number(x) || x < least || x > most) {
+    need <- if (is.finite(most)) paste("a number from", least, "to", most) else paste("a number of at least", least)
+    abort_argument(name, need, x)
+  }
+  x
+}
+
 # RevoScaleR says "no limit" with -1, which becomes NULL.
 check_limit <- function(x, least = 1, name = deparse(substitute(x))) {
   if (is.null(x) || is.numeric(x) && isTRUE(x == -1 | x == Inf)) {
@@ -63,6 +71,16 @@ check_names <- function(x, name = deparse(substitute(x))) {
   if (is.list(x) || is.factor(x)) x <- as.character(unlist(x))
   if (!is.null(x) && (!is.character(x) || anyNA(x))) abort_argument(name, "names of columns", x)
   if (!is.null(x)) unique(as_utf8(x, name))
+}
+
+check_key_names <- function(x, name) {
+  if (length(check_names(x, name)) == 0) abort_argument(name, "the names of one or more columns", x)
+  as_utf8(as.character(unlist(x)), name)
+}
+
+check_new_name <- function(x, name = deparse(substitute(x))) {
+  if (!is_string(x) || !nzchar(x)) abort_argument(name, "a name for a column", x)
+  as_utf8(x, name)
 }
 
 check_named_list <- function(x, name = deparse(substitute(x))) {

@@ -120,3 +120,8 @@ is_one_chunk <- function(input) {
   rows <- input$blocking$block_rows
   input$kind == "frame" && (is.null(rows) || rows >= input$rows)
 }
+
+with_input <- function(data, work, report = 0) {
+  data <- as_data(data, "data")
+  with_job(report, function(job) work(open_input(job, data)))
+}

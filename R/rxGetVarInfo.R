@@ -24,11 +24,6 @@ as_columns_to_describe <- function(data) {
 
 rxGetVarNames <- function(data) with_input(data, function(input) input$columns)
 
-with_input <- function(data, work, report = 0) {
-  data <- as_data(data, "data")
-  with_job(report, function(job) work(open_input(job, data)))
-}
-
 is_data_like <- function(x) is.data.frame(x) || is_source(x) || is_string(x)
 
 is_list_of_data <- function(data) is.list(data) && !is.object(data) && all(vapply(data, is_data_like, NA))

@@ -45,12 +45,3 @@ rxSortXdf <- function(inFile, outFile, sortByVars, decreasing = FALSE, type = "a
 }
 
 # Repeats are kept, as `decreasing` goes with the names by position.
-check_key_names <- function(x, name) {
-  if (length(check_names(x, name)) == 0) abort_argument(name, "the names of one or more columns", x)
-  as_utf8(as.character(unlist(x)), name)
-}
-
-check_new_name <- function(x, name = deparse(substitute(x))) {
-  if (!is_string(x) || !nzchar(x)) abort_argument(name, "a name for a column", x)
-  as_utf8(x, name)
-}

@@ -36,14 +36,6 @@ tree_control <- function(frame) {
   )
 }
 
-check_between <- function(x, least, most, name = deparse(substitute(x))) {
-  if (!is_number(x) || x < least || x > most) {
-    need <- if (is.finite(most)) paste("a number from", least, "to", most) else paste("a number of at least", least)
-    abort_argument(name, need, x)
-  }
-  x
-}
-
 check_bins <- function(bins) {
   if (!is_number(bins) || bins != 0 && bins < 2) abort_argument("maxNumBins", "0, or a number of at least 2", bins)
   min(floor(bins), most_tree_bins)
