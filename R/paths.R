@@ -59,10 +59,16 @@ as_output <- function(output, name) {
     output@createCompositeSet <- output@createCompositeSet %||% TRUE
   }
   if (is_file_source(output)) output <- located(output)
-  folders <- search_folders("outDataPath")
-  if (is_file_source(output)) output@file <- in_folders(output@file, c(folders[dir.exists(folders)], folders)[1])
+  if (is_file_source(output)) output@file <- in_folders(output@file, output_folder())
   if (inherits(output, "RxXdfData")) output@file <- stored_path(output)
   output
+}
+
+# It is absolute, or a source that one call returns would get the folder once more as the output of the next.
+output_folder <- function() {
+  folders <- search_folders("outDataPath")
+  folder <- path.expand(c(folders[dir.exists(folders)], folders)[1])
+  if (folder == "." || is_absolute(folder)) folder else file.path(getwd(), folder)
 }
 
 stored_path <- function(output) {

@@ -102,3 +102,13 @@ test_that("the line for .Rprofile attaches the package at start-up, and the alia
   code <- "cat(rxGetInfo(system.file('SampleData/claims.xdf', package = 'RevoScaleR'))$numRows)"
   expect_identical(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE), "128")
 })
+
+test_that("a relative outDataPath is applied once", {
+  withr::local_dir(dirname(local_path()))
+  dir.create("out")
+  local_rx_options(outDataPath = "out", dataPath = "out")
+  written <- rxDataStep(mtcars, "a.xdf")
+  rxFactors(written, "cyl", outFile = written, overwrite = TRUE)
+  rxSummary(~ mpg:cyl, "a.xdf", byGroupOutFile = "groups.xdf")
+  expect_setequal(list.files(recursive = TRUE), c("out/a.xdf", "out/groups.xdf"))
+})
