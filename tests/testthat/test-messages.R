@@ -19,3 +19,14 @@ test_that("indexing a source points to rxDataStep()", {
   expect_error(store[1:3, ], "rxDataStep", class = "rxscale_error_unsupported")
   expect_error(store[["speed"]], "rxDataStep", class = "rxscale_error_unsupported")
 })
+
+test_that("a file that is not found comes with the likely reason", {
+  folder <- dirname(local_store(cars)@file)
+  withr::local_dir(folder)
+  expect_error(rxImport("none.csv"), "there is no such file in '", class = "rxscale_error_file")
+  expect_error(rxImport(cars, "none/new.xdf"), "there is no folder '.*none'[.]$")
+  skip_on_os(c("windows", "mac"))
+  expect_error(rxGetInfo("Data.xdf"), "but there is 'data.xdf'")
+  expect_error(rxImport("C:\\Data\\a.csv"), "a path for Windows")
+  expect_error(rxImport(cars, "c:/temp/a.xdf"), "a path for Windows")
+})

@@ -3,13 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use crate::explain::file_error;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("Can't read '{path}': {source}.")]
+    #[error("Can't read '{path}': {}.", file_error(.source, .path))]
     Read { path: PathBuf, source: std::io::Error },
-    #[error("Can't write '{path}': {source}.")]
+    #[error("Can't write '{path}': {}.", file_error(.source, .path))]
     Write { path: PathBuf, source: std::io::Error },
     #[error("Another writer is using '{path}'.")]
     Busy { path: PathBuf },

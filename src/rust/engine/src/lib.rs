@@ -11,6 +11,7 @@ pub mod calendar;
 pub mod cluster;
 pub mod column;
 pub mod error;
+mod explain;
 pub mod export;
 pub mod expr;
 pub mod model;
