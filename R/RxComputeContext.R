@@ -96,11 +96,12 @@ enter_context <- function(frame, context = frame$computeContext) {
   if (does_not_wait(context) && is.null(entered_call())) {
     do.call(return, list(submitted_call(context, frame)), envir = frame)
   }
-  use_context(context, frame)
+  use_context(frame, context)
 }
 
-# The jobs of the call then use the context. Those of other functions always run on this machine.
-use_context <- function(context, frame) {
+# The jobs of the call then use the context, and the functions that it calls wait for theirs. Jobs outside such a call
+# run on this machine.
+use_context <- function(frame, context = rxGetComputeContext()) {
   frame$.rxEntered <- list(context = context, is_nested = !is.null(entered_call()))
 }
 

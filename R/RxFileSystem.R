@@ -75,7 +75,10 @@ is_on_hadoop <- function(source) !is_native(rxGetFileSystem(source))
 
 # The source with the URL of its file, or with a path that the engine can open.
 located <- function(source) {
-  if (is_string(source@file)) source@file <- located_path(source@file, source@fileSystem %||% usual_file_system(source))
+  if (is_string(source@file)) {
+    if (startsWith(source@file, "file:/")) source@fileSystem <- RxNativeFileSystem()
+    source@file <- located_path(source@file, source@fileSystem %||% usual_file_system(source))
+  }
   source
 }
 

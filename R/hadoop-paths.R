@@ -10,8 +10,11 @@ named_file_system <- function(host, port) {
 }
 
 default_file_system <- function(cluster = current_cluster()) {
-  ask <- function() sub("\\s.*", "", utils::tail(hadoop_fs(c("-df", "/"), cluster), 1))
-  if (is.null(cluster)) ask() else cluster$file_system <- cluster$file_system %||% ask()
+  if (!is.null(cluster)) {
+    return(sparklyr::invoke(hadoop_configuration(cluster$connection), "get", "fs.defaultFS"))
+  }
+  settings <- checked_output(hadoop_process(settings_printer))
+  sub(".*<value>(.*)</value>.*", "\\1", grep("<name>fs.defaultFS</name>", settings, fixed = TRUE, value = TRUE))
 }
 
 # `path` on the file system `root`, unless it names one. The engine opens a `file:` URL itself, as a plain path.

@@ -22,6 +22,8 @@ checked_output <- function(run) {
   run$output
 }
 
+hadoop_configuration <- function(spark) sparklyr::invoke(sparklyr::java_context(spark), "hadoopConfiguration")
+
 shell_in_driver <- function(spark, arguments) {
   system <- function(...) sparklyr::invoke_static(spark, "java.lang.System", ...)
   usual <- list(setOut = system("out"), setErr = system("err"))
@@ -31,9 +33,8 @@ shell_in_driver <- function(spark, arguments) {
     system(setter, sparklyr::invoke_new(spark, "java.io.PrintStream", buffer, TRUE, "UTF-8"))
     buffer
   })
-  settings <- sparklyr::invoke(sparklyr::java_context(spark), "hadoopConfiguration")
   # The shell changes the settings that it is given.
-  settings <- sparklyr::invoke_new(spark, "org.apache.hadoop.conf.Configuration", settings)
+  settings <- sparklyr::invoke_new(spark, "org.apache.hadoop.conf.Configuration", hadoop_configuration(spark))
   shell <- sparklyr::invoke_new(spark, "org.apache.hadoop.fs.FsShell", settings)
   status <- from_spark("Hadoop's file system failed", {
     sparklyr::invoke(shell, "run", sparklyr::jarray(spark, arguments, "java.lang.String"))
@@ -52,7 +53,13 @@ hadoop_properties <- function(spark_properties) {
   stats::setNames(as.character(properties), substring(names(properties), nchar("spark.hadoop.") + 1))
 }
 
-hadoop_classes <- c(fs = "org.apache.hadoop.fs.FsShell", version = "org.apache.hadoop.util.VersionInfo")
+# The program `hadoop` also takes the name of a class as its command.
+settings_printer <- "org.apache.hadoop.conf.Configuration"
+
+hadoop_classes <- c(
+  fs = "org.apache.hadoop.fs.FsShell", version = "org.apache.hadoop.util.VersionInfo",
+  stats::setNames(settings_printer, settings_printer)
+)
 
 hadoop_process <- function(command, arguments = character()) {
   context <- current_context()
@@ -66,7 +73,9 @@ hadoop_process <- function(command, arguments = character()) {
     Sys.unsetenv(variables)
     unlink(errors)
   })
-  words <- c(hadoop_program(command), sprintf("-D%s=${env.%s}", names(properties), variables), arguments)
+  # It does not do so for the entries of a mount table.
+  values <- ifelse(grepl("^fs[.]viewfs[.]", names(properties)), properties, sprintf("${env.%s}", variables))
+  words <- c(hadoop_program(command), sprintf("-D%s=%s", names(properties), values), arguments)
   output <- suppressWarnings(system2(words[1], shQuote(words[-1]), stdout = TRUE, stderr = errors))
   list(status = attr(output, "status") %||% 0, output = as.vector(output), errors = readLines(errors, warn = FALSE))
 }

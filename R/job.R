@@ -46,6 +46,8 @@ with_job <- function(report, work) {
   progress <- new_progress(check_count(report, 0, "reportProgress"))
   seed <- globalenv()[[".Random.seed"]]
   job <- open_job(progress)
+  # Jobs that this one starts are steps of it, which say nothing of where they run.
+  if (!is.null(job$context)) use_context(environment(), job$context)
   result <- NULL
   on.exit({
     close_job(job)
@@ -61,7 +63,7 @@ with_job <- function(report, work) {
       NULL
     })
     if (is.null(remedy)) break
-    learnt <- replace(mget(job_remedies, job), remedy, TRUE)
+    learnt <- replace(mget(c(job_remedies, "is_nested"), job), remedy, TRUE)
     close_job(job)
     job <- list2env(learnt, open_job(progress))
     if (job$stays_on_driver) {

@@ -4,7 +4,7 @@
 # A mirror has its `path`, the `url`, the `names` and `sizes` of the files below that, and those that are `fetched`.
 
 mirror_of <- function(job, url, files = if (path_exists(url)) files_at(url)) {
-  mirror <- Find(function(it) it$url == url && is.null(executor$hadoop), job$mirrors)
+  mirror <- Find(function(it) it$url == url, job$mirrors)
   if (is.null(mirror)) {
     mirror <- list2env(list(url = url, path = file.path(private_folder(job), basename(url))))
     add_stand_ins(mirror, files$name, files$size)
@@ -88,5 +88,5 @@ push_files <- function(job, mirror, overwrite) {
 
 # A hidden folder from which a rename reaches `path`.
 staging_beside <- function(job, path) {
-  scratch_folder(job, current_cluster(), file.path(dirname(path), unique_name(".rx-")))
+  scratch_folder(job, current_cluster(), file.path(full_path(dirname(path)), unique_name(".rx-")))
 }

@@ -82,6 +82,7 @@ predict.rxLinMod <- function(object, newdata, type = c("link", "response"), se.f
                              level = 0.95, ...) {
   warn_unknown_arguments(dots_names(...))
   if (missing(newdata)) abort("argument", "Give `newdata`: a model does not keep the rows that it was fitted to.")
+  use_context(environment())
   scores <- rxPredict(
     object, newdata, data.frame(),
     computeStdErrors = se.fit, interval = interval, confLevel = level, type = type[1], predVarNames = "fit",

@@ -5,7 +5,7 @@
 # The arguments about output, from the frame of such a function.
 reshape_request <- function(frame, output, most_cells = NULL) {
   if (is_spark_context(current_context()) && is.null(entered_call())) {
-    message("The work runs on the driver, as executors don't sort, merge or split.")
+    message("The work runs on the driver, as executors don't sort, merge, split or recode.")
   }
   list(
     output = if (!is.null(output)) as_output(output, "outFile"), append = "none", most_cells = most_cells,

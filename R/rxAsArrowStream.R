@@ -3,7 +3,7 @@ rxAsArrowStream <- function(data, varsToKeep = NULL, varsToDrop = NULL) {
     job <- input$job
     columns <- kept_columns(input, varsToKeep, varsToDrop)
     # The stream outlives this call, so it can't read R's memory, ask R for rows, or start again with other types.
-    if (input$kind != "xdf") input <- spooled_input(make_plan(input, carried = columns))
+    if (input$kind != "xdf" || !is.null(input$spread)) input <- spooled_input(make_plan(input, carried = columns))
     stream <- unwrap(rs_export_stream(job$id, plain_stream(input, columns)$id, job$threads))
     # Packages that take a C stream know it by this class.
     structure(stream, class = "nanoarrow_array_stream")

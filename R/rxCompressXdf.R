@@ -7,6 +7,7 @@ rxCompressXdf <- function(inFile, outFile = NULL, xdfCompressionLevel = 1, overw
   for (i in seq_along(inputs)) {
     check_overwrite(outputs[[i]]@file, overwrite || is_same_file(inputs[i], outputs[[i]]@file))
   }
+  use_context(environment())
   results <- Map(function(input, output) {
     rxDataStep(
       RxXdfData(input, blocksPerRead = 1), full_path(output@file),

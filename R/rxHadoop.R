@@ -10,7 +10,7 @@ rxHadoopCommand <- function(cmd, computeContext, sshUsername = NULL, sshHostname
 # With `intern`, the output is returned. Otherwise it is printed, and the result is TRUE.
 hadoop_command <- function(words, computeContext = NULL, sshUsername = NULL, sshHostname = NULL, sshSwitches = NULL,
                            sshProfileScript = NULL, intern = FALSE) {
-  use_context(as_compute_context(computeContext %||% rxGetComputeContext()), environment())
+  use_context(environment(), as_compute_context(computeContext %||% rxGetComputeContext()))
   check_no_ssh(sshHostname)
   output <- checked_output(
     if (words[1] %in% c("fs", "dfs")) hadoop_shell(words[-1]) else hadoop_process(words[1], words[-1])

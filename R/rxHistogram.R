@@ -7,7 +7,7 @@ rxHistogram <- function(formula, data, pweights = NULL, fweights = NULL, numBrea
                         fillColor = "cyan", lineColor = "black", lineStyle = "solid", lineWidth = 1,
                         plotAreaColor = "gray90", gridColor = "white", gridLineWidth = 1, gridLineStyle = "solid",
                         maxNumPanels = 100, reportProgress = rxGetOption("reportProgress"), print = TRUE, ...) {
-  use_context(rxGetComputeContext(), environment())
+  use_context(environment())
   formula <- check_formula(formula, parent.frame())
   arguments <- names(formals())
   style <- mget(arguments[match("title", arguments):match("gridLineStyle", arguments)])

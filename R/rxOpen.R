@@ -33,7 +33,7 @@ start_reading <- function(state, src) {
   on.exit(if (is.null(state$job)) close_job(job))
   # Every chunk has the same types, which in text only a look at all rows can promise.
   job$settles_types <- TRUE
-  input <- open_input(job, src)
+  input <- local_input(open_input(job, as_data(src, "src")))
   plan <- make_plan(input)
   outputs <- stats::setNames(match(input$columns, input$fields$name), input$columns)
   stream <- input_stream(plan, compiled_plan(plan), outputs)

@@ -2,7 +2,7 @@ most_roc_breaks <- 1e6
 
 rxRoc <- function(actualVarName, predVarNames, data, numBreaks = 100, removeDups = TRUE, blocksPerRead = 1,
                   reportProgress = 0) {
-  use_context(rxGetComputeContext(), environment())
+  use_context(environment())
   actual <- enc2utf8(check_string(actualVarName))
   predicted <- check_names(predVarNames)
   if (length(predicted) == 0) abort_argument("predVarNames", "names of columns", predVarNames)

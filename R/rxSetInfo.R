@@ -19,6 +19,10 @@ amend_file <- function(file, changes_for) {
   source <- as_data(file, "data")
   if (!inherits(source, "RxXdfData")) abort_argument("data", "a data frame or an .xdf file", class(source)[[1]])
   path <- find_file(source@file, "xdf")
+  if (is_url(path)) {
+    abort("unsupported", "A set on Hadoop can't be changed where it is. Give `colInfo` to `rxImport()` for a new one.")
+  }
+  use_context(environment(), RxLocalSeq(rxGetComputeContext()))
   if (is_original_xdf(path)) rxDataStep(path, full_path(path), overwrite = TRUE, reportProgress = 0)
   with_job(0, function(job) {
     # This finds out whether the file can be read. What it holds only counts once it is locked.

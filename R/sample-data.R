@@ -117,6 +117,8 @@ write_sample_fixed <- function(frame, widths, stem) {
 
 write_sample_xdf <- function(frame, path, blocks = nrow(frame), descriptions = NULL, compression = 1) {
   col_info <- if (length(descriptions)) lapply(descriptions, function(text) list(description = text))
+  previous <- rxOptions(computeContext = "local", fileSystem = "native")
+  on.exit(do.call(rxOptions, previous[c("computeContext", "fileSystem")]))
   before <- cumsum(blocks) - blocks
   for (i in seq_along(blocks)) {
     rxImport(

@@ -9,8 +9,7 @@
 #   finish   optional: an R function that takes a chunk of those columns as a list, and returns the final ones
 
 rxPredict <- function(modelObject, data = NULL, ...) {
-  at <- match("computeContext", dots_names(...))
-  enter_context(environment(), if (!is.na(at)) ...elt(at))
+  enter_context(environment())
   UseMethod("rxPredict")
 }
 

@@ -59,6 +59,7 @@ tail.RxDataSource <- function(x, n = 6L, addrownums = TRUE, reportProgress = 0L,
 summary.RxDataSource <- function(object, ...) rxSummary(~., data = object, ...)
 
 as.data.frame.RxDataSource <- function(x, row.names = NULL, optional = FALSE, ...) {
+  use_context(environment())
   frame <- rxDataStep(x, ..., reportProgress = 0)
   if (is.null(row.names)) frame else `row.names<-`(frame, row.names)
 }

@@ -40,7 +40,8 @@ set_writer <- function(job, sink, place, staging, selects) {
   complete <- isTRUE(sink$complete)
   function(plan, share) {
     write_in_attempt(job, staging, function(folder) {
-      if (!is.null(share$held)) lay_out_held_parts(job, share$held, place, folder)
+      if (!is.null(share$held)) write_manifest(folder, share$held$manifest)
+      if (set$append == "cols") lay_out_parts(job, file.path("data", share$held$part_names), place, folder)
       target <- lock_composite_set(job, RxXdfData(folder, blocksPerCompositeFile = set$blocks))
       own <- store_sink(job, target, set$pick, set$append, set$compression, set$file_columns, may_be_idle = TRUE)
       run_pass(plan, c(around(own), complete = complete), selects)
@@ -60,9 +61,8 @@ write_in_attempt <- function(job, staging, write) {
   if (!is.null(result)) c(result, folder = basename(folder))
 }
 
-lay_out_held_parts <- function(job, held, place, folder) {
-  write_manifest(folder, held$manifest)
-  names <- file.path("data", held$part_names)
+# Puts the parts `names` of the set at `place` into `folder`.
+lay_out_parts <- function(job, names, place, folder) {
   make_folders(file.path(folder, "data"))
   staged <- Find(function(mirror) mirror$url == place, job$mirrors)$path
   if (is_url(place) && is.null(staged)) {

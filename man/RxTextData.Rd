@@ -72,7 +72,8 @@ RxTextData(file, stringsAsFactors = FALSE, colClasses = NULL,
   \code{blocksPerCompositeFile}.}
 \item{verbose}{If above 0, a message says how the file is read.}
 \item{checkVarsToKeep}{Has no meaning here: an unknown name is always an error.}
-\item{fileSystem}{The file system. \code{NULL} and \code{"native"} mean this machine's.}
+\item{fileSystem}{A \link[=RxFileSystem]{file system}. \code{NULL} means that of the Spark context or of
+  \code{\link{rxOptions}}.}
 \item{inputEncoding}{The file's encoding, such as \code{"latin1"}, \code{"windows-1252"} or \code{"gb18030"}. A byte
   order mark overrides it.}
 \item{writeFactorsAsIndexes}{Whether factors are written as the indexes of their levels, counted from 0.}

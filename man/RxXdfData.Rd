@@ -20,7 +20,8 @@ RxXdfData(file, varsToKeep = NULL, varsToDrop = NULL,
 \item{stringsAsFactors}{Whether text is read as factors, with levels in order of first appearance. Each use of the
   source then makes a temporary copy of the data.}
 \item{blocksPerRead}{How many blocks make one chunk.}
-\item{fileSystem}{The file system. \code{NULL} and \code{"native"} mean this machine's.}
+\item{fileSystem}{A \link[=RxFileSystem]{file system}. \code{NULL} means that of the Spark context or of
+  \code{\link{rxOptions}}.}
 \item{createCompositeSet}{Whether to write a composite set instead of one file. \code{NULL} does so if \code{file} is
   one already.}
 \item{createPartitionSet}{Must not be \code{TRUE}: it serves only RevoScaleR's \code{rxPartition}, which this package

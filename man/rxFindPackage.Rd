@@ -16,7 +16,8 @@ rxInstalledPackages(computeContext = NULL, allNodes = FALSE, lib.loc = NULL,
 }
 \arguments{
 \item{package, lib.loc, quiet, verbose}{As in \code{\link{find.package}}.}
-\item{computeContext, allNodes}{Have no meaning here. In a database's context too, R code runs in this process.}
+\item{computeContext, allNodes}{Have no meaning here: the packages are those of this process. To ask Spark's executors,
+  use \code{\link{rxExec}}.}
 \item{priority, noCache, subarch}{As in \code{\link[utils]{installed.packages}}.}
 \item{fields}{The fields of \file{DESCRIPTION} to return, or \code{NULL} for the usual ones.}
 }

@@ -46,7 +46,8 @@ on_spark <- function(code, ...) {
   local_spark(...)
   received <- function() sum(spark_cluster()$bytes_received)
   before <- received()
-  value <- withCallingHandlers(code, message = function(said) if (grepl("on the driver", said$message)) stop(said))
+  refuse <- function(said) if (grepl("on the driver", said$message)) stop(said$message)
+  value <- withCallingHandlers(code, message = refuse)
   testthat::expect_gt(received(), before)
   value
 }

@@ -15,6 +15,7 @@ test_that("a call that does not wait gives its result later, once", {
   expect_identical(model$call[[1]], quote(rxLinMod))
   expect_equal(rxGetJobStatus(job), "missing")
   expect_error(rxGetJobResults(job), "gone")
+  expect_length(predict(model, mtcars), 32)
   rxWaitForJob(job <- rxPredict(model, mtcars))
   expect_equal(rxGetJobResults(job)$mpg_Pred, unname(coef(model)[1] + coef(model)[2] * mtcars$wt))
 })

@@ -97,3 +97,53 @@ test_that("the alias packages export our functions, and never replace real ones"
   write.dcf(list(Package = "RevoScaleR"), file.path(lib, "RevoScaleR", "DESCRIPTION"))
   expect_error(rxInstallAliases(lib), "the real RevoScaleR")
 })
+
+test_that("a Spark context turns its settings into Spark's properties", {
+  properties <- rxscale:::spark_properties
+  context <- RxSpark(
+    numExecutors = 5, executorMem = "8g", nameNode = "head", port = 8020,
+    extraSparkConfig = "--conf spark.yarn.queue=a=b --conf 'spark.app.tags=x y'"
+  )
+  expect_mapequal(properties(context), list(
+    spark.executor.instances = "5", spark.executor.cores = "2", spark.cores.max = "10", spark.executor.memory = "8g",
+    spark.executor.memoryOverhead = "4g", spark.driver.memory = "4g", spark.hadoop.fs.defaultFS = "hdfs://head:8020",
+    spark.yarn.queue = "a=b", spark.app.tags = "x y"
+  ))
+  expect_equal(properties(RxSpark(master = "local")), list(spark.driver.memory = "4g"))
+  switched <- RxHadoopMR(hadoopSwitches = "-Da=1 -D b=2")
+  expect_equal(properties(switched), list(spark.hadoop.a = "1", spark.hadoop.b = "2"))
+  expect_error(RxSpark(extraSparkConfig = "--jars a.jar"), "must look like")
+  expect_equal(RxSpark(context, wait = FALSE)@nameNode, "head")
+  expect_output(show(RxComputeContext("hadoopmr")), "master: yarn")
+})
+
+test_that("a Spark context starts nothing until executors are needed", {
+  local_rx_options(computeContext = RxSpark(sshHostname = "edge.invalid"))
+  expect_message(cube <- rxCube(~Species, iris), "on the driver")
+  expect_equal(cube$Counts, c(50, 50, 50))
+  skip_if_not_installed("sparklyr")
+  expect_error(rxExec(sqrt, 4), "Run R on edge.invalid")
+  local_rx_options(computeContext = "local")
+  expect_error(rxImport(RxHiveData(table = "a")), "needs a Spark context")
+})
+
+test_that("contexts tell their nodes, and whether they match", {
+  expect_equal(rxGetAvailableNodes("local"), Sys.info()[["nodename"]])
+  expect_equal(rxGetNodeInfo()[[1]]$nodeState, "online")
+  expect_equal(c(rxIsDistributedContext(), rxIsDistributedContext(RxSpark())), c(FALSE, TRUE))
+  expect_false(rxIsDistributedContext(RxSpark(), iris))
+  expect_true(rxCompareContexts(RxSpark(), RxSpark(wait = FALSE)))
+  expect_false(rxCompareContexts(RxSpark(), RxSpark(wait = FALSE), exactMatch = TRUE))
+  expect_false(rxCompareContexts(RxSpark(), RxSpark(master = "local")))
+})
+
+test_that("a file system of Hadoop's gives paths their URL", {
+  system <- RxHdfsFileSystem(hostName = "head", port = 8020)
+  expect_output(print(system), "fileSystemType: hdfs\nhostName: head\nport: 8020")
+  url <- function(path, system) rxscale:::located(RxTextData(path, fileSystem = system))@file
+  expect_equal(url("/data/a b/", system), "hdfs://head:8020/data/a b")
+  expect_equal(url("/a", RxHdfsFileSystem(system, useWebHdfs = TRUE)), "webhdfs://head:8020/a")
+  withr::local_envvar(HADOOP_USER_NAME = "analyst")
+  expect_equal(url("a.csv", RxHdfsFileSystem(hostName = "s3a://bucket")), "s3a://bucket/user/analyst/a.csv")
+  expect_equal(url("file:///a.csv", system), "/a.csv")
+})

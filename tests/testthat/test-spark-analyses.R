@@ -121,7 +121,7 @@ test_that("trees, forests and boosted trees are those of one machine", {
   forest <- function() rxDForest(g ~ x + z + word, set, nTree = 3, seed = 1, fweights = "w", rowSelection = id %% 7 > 0)
   expect_same_on_spark(forest()[c("oob.err", "confusion")], 1e-8)
   boosted <- function() rxBTrees(late ~ x + y + g, set, nTree = 10, seed = 1, rowSelection = id > 2000)
-  expect_same_on_spark(read_locally(rxPredict(boosted(), shipments(50))), 1e-8)
+  expect_equal(rxPredict(on_spark(boosted()), shipments(50)), rxPredict(boosted(), shipments(50)))
   expect_error(on_spark(rxDTree(g ~ x, set, rowSelection = g == "a")), "only the class")
 })
 

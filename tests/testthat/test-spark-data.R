@@ -70,7 +70,7 @@ test_that("executors write and read folders of text and of Parquet", {
   frame <- shipments()
   set <- local_set(frame)
   text <- on_spark(rxDataStep(set, RxTextData(local_path("out.csv"), createFileSet = TRUE), varsToKeep = c("id", "x")))
-  expect_equal(files_in(text@file), c("out_1.csv", "out_2.csv"))
+  expect_equal(files_in(text@file), sprintf("out_%d.csv", 1:4))
   expect_identical(rxImport(text), frame[c("id", "x")])
   parquet <- on_spark(rxDataStep(set, local_path("out.parquet")))
   expect_identical(rxImport(parquet), frame)

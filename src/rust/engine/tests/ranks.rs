@@ -5,18 +5,33 @@ mod common;
 use common::*;
 use proptest::prelude::*;
 use rxscale_engine::aggregate::RankSink;
+use rxscale_engine::cluster::Share;
 use rxscale_engine::column::NA_REAL;
 use rxscale_engine::pipeline::{Control, Stream, Table};
 
-/// The values at `targets`, and the number of passes that it took.
-fn search(values: &[f64], weights: Option<&[f64]>, targets: &[f64]) -> (Vec<f64>, usize) {
-    let columns = [reals(values.iter().copied()), reals(weights.unwrap_or(values).iter().copied())];
-    let table = paged_table(&["x", "w"], &columns, 20_000);
-    let sink = RankSink::new(table.fields().to_vec(), 0, weights.map(|_| 1));
+/// The values at `targets`, and the number of passes that it took. One worker is the driver itself.
+fn search(values: &[f64], weights: Option<&[f64]>, targets: &[f64], workers: usize) -> (Vec<f64>, usize) {
+    let size = values.len().div_ceil(workers);
+    let table = |(values, weights): (&[f64], &[f64])| {
+        paged_table(&["x", "w"], &[reals(values.iter().copied()), reals(weights.iter().copied())], 20_000)
+    };
+    let tables: Vec<_> = values.chunks(size).zip(weights.unwrap_or(values).chunks(size)).map(table).collect();
+    let new_sink = || RankSink::new(tables[0].fields().to_vec(), 0, weights.map(|_| 1));
+    let drain = |table, sink: &RankSink| Stream::whole(table).unwrap().drain(sink, &Control::default()).unwrap();
+    let driver = new_sink();
     (1..)
         .find_map(|pass| {
-            Stream::whole(&table).unwrap().drain(&sink, &Control::default()).unwrap();
-            sink.narrow(targets).map(|found| (found, pass))
+            for table in &tables {
+                if workers == 1 {
+                    drain(table, &driver);
+                } else {
+                    let worker = new_sink();
+                    worker.follow(&driver.brief()).unwrap();
+                    drain(table, &worker);
+                    driver.absorb(&worker.state()).unwrap();
+                }
+            }
+            driver.narrow(targets).map(|found| (found, pass))
         })
         .unwrap()
 }
@@ -40,7 +55,7 @@ proptest! {
 
     #[test]
     fn ranks_are_those_of_the_sorted_values(
-        seed: u64, shape in 0..6usize, is_weighted: bool,
+        seed: u64, shape in 0..6usize, is_weighted: bool, workers in prop_oneof![Just(1), 2..5usize],
         rows in prop_oneof![10..300usize, 300_000..400_000usize], count in prop_oneof![1..6usize, 2000..3000usize],
     ) {
         let random = &mut Random(seed);
@@ -51,14 +66,14 @@ proptest! {
         sorted.sort_by(f64::total_cmp);
         let ranks: Vec<usize> = (0..count).map(|_| random.below(sorted.len())).chain([0, sorted.len() - 1]).collect();
         let targets: Vec<f64> = ranks.iter().map(|&rank| rank as f64 + 1.0).collect();
-        let (found, passes) = search(&values, is_weighted.then_some(&weights), &targets);
+        let (found, passes) = search(&values, is_weighted.then_some(&weights), &targets, workers);
         prop_assert_eq!(found, ranks.iter().map(|&rank| sorted[rank]).collect::<Vec<_>>());
-        prop_assert!(passes == 1 || rows > 1000 && passes <= 5);
+        prop_assert!(passes == 1 || rows > 1000 && passes <= 5 || workers > 1 && passes <= 16);
     }
 }
 
 #[test]
 fn targets_beyond_the_ends_give_the_ends_and_no_values_give_none() {
-    assert_eq!(search(&[3.0, -1.0, 2.0], None, &[0.0, f64::INFINITY]).0, [-1.0, 3.0]);
-    assert!(search(&[NA_REAL], None, &[1.0]).0[0].is_nan());
+    assert_eq!(search(&[3.0, -1.0, 2.0], None, &[0.0, f64::INFINITY], 1).0, [-1.0, 3.0]);
+    assert!(search(&[NA_REAL], None, &[1.0], 1).0[0].is_nan());
 }
