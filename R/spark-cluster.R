@@ -159,7 +159,8 @@ scratch_path <- function(cluster) {
 # A new folder of that kind, which lasts as long as the job.
 scratch_folder <- function(job, cluster, path = scratch_path(cluster)) {
   make_folders(path, cluster)
-  on_close(job, function() remove_paths(path, cluster))
+  # If Spark has failed, that is the error to hear of.
+  on_close(job, function() quietly(remove_paths(path, cluster)))
   path
 }
 

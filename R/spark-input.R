@@ -177,6 +177,8 @@ share_input <- function(job, input, share) {
   own[common] <- input[common]
   if (is.null(share$rows)) {
     own$fields$annotations <- input$fields$annotations
+    # Rows are counted within the share.
+    if (!is.null(reading$parts)) own$place <- paste0(own$place, " from its file '", reading$parts[1], "' on")
     return(own)
   }
   own[c("fields", "first_row")] <- list(input$fields, input$first_row - input$skip)

@@ -30,7 +30,7 @@ start_tasks <- function(job, cluster, f, inputs) {
     sparklyr::invoke(sparklyr::invoke(pairs, "pipe", java_list(executor_command(cluster))), "collectAsync")
   })
   tasks <- list2env(list(cluster = cluster, future = future, count = length(inputs), is_running = TRUE))
-  on_close(job, function() if (tasks$is_running) sparklyr::invoke(future, "cancel", TRUE))
+  on_close(job, function() if (tasks$is_running) quietly(sparklyr::invoke(future, "cancel", TRUE)))
   tasks
 }
 
@@ -46,7 +46,7 @@ executor_setup <- function(job, cluster) {
   options <- stored_options()[names(option_defaults)]
   categories <- c("LC_COLLATE", "LC_CTYPE", "LC_TIME")
   list(
-    version = getNamespaceVersion("rxscale"), packages = context@packagesToLoad,
+    version = getNamespaceVersion("rxscale"), packages = context@packagesToLoad, attached = attached_names(),
     options = utils::modifyList(options, list(
       computeContext = NULL, fileSystem = "native", numCoresToUse = task_threads(cluster), reportProgress = 0
     )),
@@ -54,6 +54,12 @@ executor_setup <- function(job, cluster) {
     zone = session_zone(), locales = sapply(categories, Sys.getlocale), hadoop = hadoop_settings(cluster),
     lessons = mget(job_remedies[c("rxscale_error_retype", "rxscale_error_declined")], job)
   )
+}
+
+# The names that each package on the search path provides, but for those that an executor has anyway.
+attached_names <- function() {
+  usual <- c("base", "datasets", "graphics", "grDevices", "methods", "rxscale", "stats", "utils")
+  sapply(setdiff(.packages(), usual), function(package) ls(paste0("package:", package)), simplify = FALSE)
 }
 
 session_zone <- function() if (nzchar(Sys.getenv("TZ"))) Sys.getenv("TZ") else suppressWarnings(Sys.timezone())

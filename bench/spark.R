@@ -7,15 +7,15 @@ large <- as.numeric(c(commandArgs(TRUE), 4e7)[1])
 folder <- tempfile()
 dir.create(folder)
 
+columns <- expression(
+  weight = round(rexp(.rxNumRows), 2), distance = round(runif(.rxNumRows, 1, 900)),
+  region = factor(sample(state.name, .rxNumRows, TRUE), state.name),
+  price = round(3 * weight + distance / 100 + rnorm(.rxNumRows), 2)
+)
+
 orders <- function(rows) {
-  rxDataStep(
-    numRows = rows, outFile = RxXdfData(tempfile(tmpdir = folder), createCompositeSet = TRUE),
-    varsToDrop = ".rxRowNums", transforms = list(
-      weight = round(rexp(.rxNumRows), 2), distance = round(runif(.rxNumRows, 1, 900)),
-      region = factor(sample(state.name, .rxNumRows, TRUE), state.name),
-      price = round(3 * weight + distance / 100 + rnorm(.rxNumRows), 2)
-    )
-  )
+  set <- RxXdfData(tempfile(tmpdir = folder), createCompositeSet = TRUE)
+  rxDataStep(numRows = rows, outFile = set, varsToDrop = ".rxRowNums", transforms = columns)
 }
 
 jobs <- list(

@@ -44,6 +44,12 @@ test_that("transforms see the caller's variables, their objects and whole column
   )
 })
 
+test_that("code on executors finds the packages that are attached on the driver", {
+  set <- local_set()
+  withr::local_package("tools")
+  expect_same_on_spark(rxDataStep(set, varsToKeep = "id", transforms = list(title = toTitleCase(word))))
+})
+
 test_that("executors draw different numbers, which follow the seed", {
   set <- local_set()
   draw <- function() withr::with_seed(3, on_spark(rxDataStep(set, transforms = list(u = runif(.rxNumRows)))))$u
