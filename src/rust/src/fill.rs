@@ -17,7 +17,7 @@ pub use crate::fill::text::TextRows;
 use crate::fill::text::TextVector;
 use crate::job::{Event, with_job};
 use crate::streams::SharedStream;
-use crate::values::about_to_write;
+use crate::values::{about_to_write, make_room};
 
 unsafe extern "C" {
     fn SHALLOW_DUPLICATE_ATTRIB(to: *mut c_void, from: *mut c_void);
@@ -79,6 +79,11 @@ impl Sink for FillSink {
     }
 }
 
+#[extendr]
+fn rs_make_room(bytes: f64) {
+    make_room(bytes as usize);
+}
+
 /// A vector like `prototype` with unset elements. It holds no job, so R may fail to allocate and jump out.
 #[extendr]
 fn rs_allocate(prototype: Robj, rows: f64) -> Robj {
@@ -122,6 +127,7 @@ fn rs_fill(job: i32, stream: i32, vectors: Robj) -> Robj {
 
 extendr_module! {
     mod fill;
+    fn rs_make_room;
     fn rs_allocate;
     fn rs_fill;
 }

@@ -4,6 +4,7 @@
 //! runs on the job's threads while R polls for it, so R itself sees interrupts and draws progress. Errors and
 //! panics come back as values, which R raises.
 
+mod allocator;
 mod amend;
 mod arguments;
 mod classes;
@@ -29,9 +30,6 @@ mod trees;
 mod values;
 
 use extendr_api::prelude::*;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 extendr_module! {
     mod rxscale;

@@ -13,7 +13,7 @@ use rxscale_engine::aggregate::Moments;
 use rxscale_engine::column::{Coded, Column, Field, NA_REAL, Strings, Values};
 
 use crate::arguments::{Spec, texts};
-pub use pages::about_to_write;
+pub use pages::{about_to_write, make_room};
 pub use strings::texts_to_r;
 use strings::{KnownLevels, coded_from_r, strings_of};
 

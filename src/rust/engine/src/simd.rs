@@ -85,12 +85,18 @@ vectorised! {
         const SPAN: usize = 256;
         let mut out = Vec::new();
         let mut found = [0u32; SPAN + 8];
+        let mut is_rare = false;
         for (number, span) in a.chunks(SPAN).enumerate() {
+            // After a span without any, the next is likely the same, and finding that out is far quicker.
+            if is_rare && span.iter().fold(0u64, |count, &value| count + u64::from(keep(value))) == 0 {
+                continue;
+            }
             let mut flags = [0u8; SPAN];
             for (flag, &value) in flags.iter_mut().zip(span) {
                 *flag = u8::from(keep(value));
             }
-            if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+            is_rare = flags.iter().fold(0, |any, flag| any | flag) == 0;
+            if is_rare {
                 continue;
             }
             let mut count = 0;

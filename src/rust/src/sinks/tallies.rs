@@ -7,7 +7,11 @@ use rxscale_engine::expr::Breaks;
 use super::{add_shared_sink, fields, take_sink};
 use crate::arguments::{Spec, elements, numbers, positions};
 use crate::job::{Job, with_job};
-use crate::values::{column_to_r, moments_to_r, named_list, parts_to_r};
+use crate::values::{column_to_r, make_room, moments_to_r, named_list, parts_to_r};
+
+/// About the memory that R takes for a group while it makes a table, and the most groups to make room for.
+const BYTES_IN_R: usize = 160;
+const MOST_GROUPS: usize = 1 << 23;
 
 fn key_from_r(spec: &Spec) -> Option<(usize, Binning)> {
     let points = numbers(&spec.get("breaks"));
@@ -49,6 +53,7 @@ fn totals_to_r(totals: &[Total]) -> Robj {
 
 fn finish<M: Measure + 'static>(job: &mut Job, sink: i32, measures_to_r: fn(&[M]) -> Robj) -> List {
     let groups = take_sink::<TallySink<M>>(job, sink).finish();
+    make_room(groups.iter().map(|groups| groups.moments[0].len()).sum::<usize>().min(MOST_GROUPS) * BYTES_IN_R);
     let to_r = |groups: Groups<M>| {
         let keys = List::from_values(groups.keys.iter().map(|key| column_to_r(key, &mut job.levels)));
         let moments = List::from_values(groups.moments.into_iter().map(|measures| measures_to_r(&measures)));

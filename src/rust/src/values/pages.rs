@@ -1,5 +1,16 @@
 //! The fresh memory of R's vectors.
 
+use extendr_ffi::{Rf_allocVector, SEXPTYPE};
+
+/// R grows its heap in small steps, and collects all garbage before each. One large vector that is dropped unwritten
+/// makes it take a single step. Must run on R's thread.
+pub fn make_room(bytes: usize) {
+    if bytes > 64 << 20 {
+        // SAFETY: this is R's thread, and the vector is not used.
+        unsafe { Rf_allocVector(SEXPTYPE::RAWSXP, bytes as isize) };
+    }
+}
+
 /// Has the system supply the pages of `len` values in one go, which is quicker than a fault for each as it is written.
 #[cfg(target_os = "linux")]
 pub fn about_to_write<T>(start: *mut T, len: usize) {

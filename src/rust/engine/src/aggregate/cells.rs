@@ -22,16 +22,51 @@ pub(super) fn copies(cells: usize) -> usize {
     }
 }
 
-/// Numbers below a bound, equal where the rows are equal.
-type Numbered = (Vec<u32>, usize);
+/// Numbers below a bound, equal where the rows are equal. Borrowed ones are codes, to be read with [`settled`].
+type Numbered<'a> = (Cow<'a, [u32]>, usize);
 
-fn hashed(keys: impl ExactSizeIterator<Item = u64>) -> Numbered {
+/// Makes a missing code 0.
+#[inline(always)]
+fn settled(number: u32) -> u32 {
+    (number as i32).max(0) as u32
+}
+
+fn hashed<'a>(keys: impl ExactSizeIterator<Item = u64>) -> Numbered<'a> {
     let (numbers, firsts) = number_distinct(keys);
-    (numbers, firsts.len())
+    (numbers.into(), firsts.len())
+}
+
+fn numbered(key: &Column, most_direct: usize) -> Numbered<'_> {
+    match &key.values {
+        Values::Real(values) => hashed(values.iter().map(|&value| key_bits(value))),
+        Values::Coded(coded) if coded.pool.len() < most_direct => {
+            (Cow::Borrowed(bytemuck::cast_slice(&coded.codes)), coded.pool.len() + 1)
+        }
+        _ => {
+            let values = key.as_ints();
+            let (low, high) = present_range(&values);
+            let offset = move |value: i32| if value == NA_INT { 0 } else { value.wrapping_sub(low) as u32 + 1 };
+            match (i64::from(high) - i64::from(low)).max(0) as usize + 2 {
+                bound if bound > most_direct => hashed(values.iter().map(|&value| value as u64)),
+                bound => (simd::map(&values, offset).into(), bound),
+            }
+        }
+    }
+}
+
+fn combined<'a>((first, stride): Numbered, (second, bound): Numbered, most_direct: usize) -> Numbered<'a> {
+    if stride * bound > most_direct {
+        return hashed(first.iter().zip(second.iter()).map(|(&a, &b)| u64::from(a) << 32 | u64::from(b)));
+    }
+    (simd::zip(&first, &second, move |a, b| settled(a) + settled(b) * stride as u32).into(), stride * bound)
 }
 
 /// Drops the unused numbers, if they are so many that the state of their cells would crowd the cache.
-fn compacted((mut numbers, bound): Numbered) -> Numbered {
+fn compacted((numbers, bound): Numbered) -> (Vec<u32>, usize) {
+    let mut numbers = match numbers {
+        Cow::Borrowed(codes) => simd::map(codes, settled),
+        Cow::Owned(numbers) => numbers,
+    };
     if bound <= 256 {
         return (numbers, bound);
     }
@@ -62,27 +97,8 @@ impl Cells {
     /// Equal text has one code in each of `keys`.
     pub(super) fn new(keys: &[&Column], rows: usize) -> Self {
         let most_direct = 8 * rows + 256;
-        let number = |key: &&Column| match &key.values {
-            Values::Real(values) => hashed(values.iter().map(|&value| key_bits(value))),
-            Values::Coded(coded) if coded.pool.len() < most_direct => {
-                (simd::map(&coded.codes, |code| code.max(0) as u32), coded.pool.len() + 1)
-            }
-            _ => {
-                let values = key.as_ints();
-                let (low, high) = present_range(&values);
-                match (i64::from(high) - i64::from(low)).max(0) as usize + 2 {
-                    bound if bound > most_direct => hashed(values.iter().map(|&value| value as u64)),
-                    bound => {
-                        (simd::map(&values, |v| if v == NA_INT { 0 } else { v.wrapping_sub(low) as u32 + 1 }), bound)
-                    }
-                }
-            }
-        };
-        let combine = |(first, stride): Numbered, (second, bound): Numbered| match stride * bound {
-            cells if cells <= most_direct => (simd::zip(&first, &second, |a, b| a + b * stride as u32), cells),
-            _ => hashed(first.iter().zip(&second).map(|(&a, &b)| u64::from(a) << 32 | u64::from(b))),
-        };
-        match keys.iter().map(number).reduce(combine).map(compacted) {
+        let each = keys.iter().map(|key| numbered(key, most_direct));
+        match each.reduce(|first, second| combined(first, second, most_direct)).map(compacted) {
             Some((of_row, count)) => Self { rows, count, of_row: Some(of_row) },
             None => Self { rows, count: 1, of_row: None },
         }

@@ -21,16 +21,19 @@ const MISSING: f64 = (1 << 26) as f64;
 simd::vectorised! {
     /// `state` has the sum and the count of `copies` copies of each cell.
     fn add_rows(of_row: &[u32], values: &[f64], copies: u32, state: &mut [[f64; 2]]) {
-        let (mut slots, mut terms) = ([0; 256], [[0.0; 2]; 256]);
-        for (cells, values) in of_row.chunks(256).zip(values.chunks(256)) {
-            for (row, (slot, &cell)) in (0..256).zip(slots.iter_mut().zip(cells)) {
-                *slot = cell * copies + (row & (copies - 1));
+        const SPAN: usize = 256;
+        let (mut slots, mut terms) = ([0; SPAN], [[0.0; 2]; SPAN]);
+        let Some(last) = (state.len() as u32).checked_sub(1) else { return };
+        for (cells, values) in of_row.chunks(SPAN).zip(values.chunks(SPAN)) {
+            for (row, (slot, &cell)) in (0..SPAN as u32).zip(slots.iter_mut().zip(cells)) {
+                *slot = (cell * copies + (row & (copies - 1))).min(last);
             }
             for (term, &value) in terms.iter_mut().zip(values) {
                 *term = if value.is_nan() { [0.0, MISSING] } else { [value, 1.0] };
             }
             for (&slot, term) in slots[..cells.len()].iter().zip(&terms) {
-                let running = &mut state[slot as usize];
+                // SAFETY: no slot is above `last`. Without a check for each row, the loop is unrolled.
+                let running = unsafe { state.get_unchecked_mut(slot as usize) };
                 *running = [running[0] + term[0], running[1] + term[1]];
             }
         }

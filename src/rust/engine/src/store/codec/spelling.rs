@@ -3,6 +3,7 @@
 use super::{Input, put_counted};
 use crate::calendar::{IsoReader, SECONDS_PER_DAY, iso_stamp};
 use crate::column::Strings;
+use crate::simd;
 
 /// Doubles hold all whole numbers of this many digits, and the decimal codec packs them.
 const MOST_DIGITS: usize = 14;
@@ -21,37 +22,48 @@ const STAMP_BYTES: usize = 19;
 /// Copies of this fixed size are much faster than exact ones. What they write too much is written over, or cut off.
 const WORD: usize = 16;
 
-/// The digits of a number below 10^8, one in each byte, the first in the lowest. All halves are split at once.
+static FOUR_DIGITS: [u32; 10_000] = {
+    let (mut table, mut number) = ([0; 10_000], 0);
+    while number < 10_000 {
+        let digits = [number / 1000, number / 100 % 10, number / 10 % 10, number % 10];
+        table[number as usize] = 0x3030_3030 | digits[0] | digits[1] << 8 | digits[2] << 16 | digits[3] << 24;
+        number += 1;
+    }
+    table
+};
+
+/// The last `len` of the eight digits of a number, and then zero bytes.
 #[inline(always)]
-fn eight_digits(number: u64) -> u64 {
-    let fours = (number / 10_000) | ((number % 10_000) << 32);
-    let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-    tens | (twos - 10 * tens) << 8
+fn last_digits(number: u64, len: usize) -> [u8; 8] {
+    let four = |part: u32| u64::from(FOUR_DIGITS[part as usize]);
+    ((four(number as u32 / 10_000) | four(number as u32 % 10_000) << 32) >> (8 * (8 - len))).to_le_bytes()
 }
 
 impl Core {
-    #[inline(always)]
-    fn len(&self, number: i64) -> usize {
-        match *self {
-            Self::Date => DATE_BYTES,
-            Self::Stamp(_) => STAMP_BYTES,
-            Self::Digits(width) => (number.unsigned_abs().max(1).ilog10() as usize + 1).max(width.into()),
+    /// The length of each number's text, with `fixed` more bytes.
+    fn lengths(&self, numbers: &[f64], fixed: usize) -> Vec<i32> {
+        let (least, can_grow) = match *self {
+            Self::Date => (DATE_BYTES, false),
+            Self::Stamp(_) => (STAMP_BYTES, false),
+            Self::Digits(width) => (usize::from(width).max(1), true),
+        };
+        let mut lengths = vec![(fixed + least) as i32; numbers.len()];
+        let bounds = (least..MOST_DIGITS).map(|digits| 10u64.pow(digits as u32) as f64);
+        for bound in bounds.take_while(|&bound| can_grow && simd::any(numbers, |number| number.abs() >= bound)) {
+            lengths = simd::zip(&lengths, numbers, |length, number| length + i32::from(number.abs() >= bound));
         }
+        lengths
     }
 
     #[inline(always)]
     fn put(&self, number: i64, len: usize, out: &mut [u8]) {
-        const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-        let text_of = |number: u64, len: usize| ((eight_digits(number) | ZEROS) >> (8 * (8 - len))).to_le_bytes();
         match *self {
             Self::Date => out[..DATE_BYTES].copy_from_slice(&iso_stamp(number * SECONDS_PER_DAY, b' ')[..DATE_BYTES]),
             Self::Stamp(separator) => out[..STAMP_BYTES].copy_from_slice(&iso_stamp(number, separator)),
-            Self::Digits(_) if len <= 8 => out[..8].copy_from_slice(&text_of(number.unsigned_abs(), len)),
+            Self::Digits(_) if len <= 8 => out[..8].copy_from_slice(&last_digits(number.unsigned_abs(), len)),
             Self::Digits(_) => {
-                out[..8].copy_from_slice(&text_of(number.unsigned_abs() / 100_000_000, len - 8));
-                out[len - 8..len].copy_from_slice(&text_of(number.unsigned_abs() % 100_000_000, 8));
+                out[..8].copy_from_slice(&last_digits(number.unsigned_abs() / 100_000_000, len - 8));
+                out[len - 8..len].copy_from_slice(&last_digits(number.unsigned_abs() % 100_000_000, 8));
             }
         }
     }
@@ -132,10 +144,10 @@ impl Spelling {
         self.prefix.len() + self.suffix.len()
     }
 
-    /// The text of each of some whole numbers.
+    /// The text of each of some whole numbers, which have at most [`MOST_DIGITS`] digits.
     pub fn spell(&self, numbers: &[f64]) -> Strings {
         let fixed = self.fixed_bytes();
-        let lengths: Vec<i32> = numbers.iter().map(|&number| (fixed + self.core.len(number as i64)) as i32).collect();
+        let lengths = self.core.lengths(numbers, fixed);
         let total = lengths.iter().map(|&length| length as usize).sum();
         let (prefix, suffix) = (Padded::new(&self.prefix), Padded::new(&self.suffix));
         let (mut bytes, mut start) = (vec![0; total + WORD], 0);
