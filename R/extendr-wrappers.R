@@ -111,6 +111,8 @@ rs_find_ending <- function(job, path) .Call(wrap__rs_find_ending, job, path)
 
 rs_describe_ending <- function(job, ending) .Call(wrap__rs_describe_ending, job, ending)
 
+rs_make_room <- function(bytes) .Call(wrap__rs_make_room, bytes)
+
 #' A vector like `prototype` with unset elements. It holds no job, so R may fail to allocate and jump out.
 rs_allocate <- function(prototype, rows) .Call(wrap__rs_allocate, prototype, rows)
 

@@ -42,7 +42,7 @@ with_default_ends <- function(ends, range) {
 # The factor for one key of a tally's groups. It is missing where the group is left out. A `sparse` one may lack
 # levels that no group has.
 group_factor <- function(variable, key, sparse) {
-  values <- as_vector(key)
+  values <- if (key$type == "integer") key$values else as_vector(key)
   if (!is.null(variable$floor)) {
     return(floor_factor(variable, values, sparse))
   }
@@ -57,7 +57,7 @@ group_factor <- function(variable, key, sparse) {
 floor_factor <- function(variable, values, sparse) {
   labels <- levels(values)
   numbers <- as.integer(values)
-  seen <- if (is.null(labels)) numbers[!is.na(numbers)] else seq_along(labels)
+  seen <- if (is.null(labels)) present_range(numbers) else seq_along(labels)
   low <- variable$floor$low %||% min(seen, variable$floor$high, if (length(seen) == 0) 1)
   high <- variable$floor$high %||% max(seen, variable$floor$low, if (length(seen) == 0) 0)
   if (!is.null(labels) && (low < 1 || high > length(labels))) {
@@ -77,19 +77,26 @@ floor_factor <- function(variable, values, sparse) {
   structure(codes, levels = levels, class = "factor")
 }
 
+# Nothing, if all numbers are missing.
+present_range <- function(numbers) {
+  ends <- c(min(numbers, Inf, na.rm = TRUE), max(numbers, -Inf, na.rm = TRUE))
+  if (ends[1] <= ends[2]) ends
+}
+
 # The whole numbers from `low` to `high` that become levels, and each of `numbers`' position among them. If `sparse`,
 # they are only those that occur.
 numbered_within <- function(numbers, low, high, sparse) {
   count <- high - low + 1
-  numbers[which(numbers < low | numbers > high)] <- NA
+  ends <- present_range(numbers)
+  if (any(ends < low | ends > high)) numbers[which(numbers < low | numbers > high)] <- NA
   # Counting is much quicker than hashing, while the range is not far wider than the data.
   if (sparse && count > 4 * length(numbers)) {
     inside <- sort(unique(numbers))
     return(list(inside = inside, codes = match(numbers, inside)))
   }
-  offsets <- as.integer(numbers - (low - 1))
+  offsets <- if (low == 1) numbers else as.integer(numbers - (low - 1))
   occurs <- if (sparse) tabulate(offsets, count) > 0 else rep(TRUE, count)
-  list(inside = low - 1 + which(occurs), codes = cumsum(occurs)[offsets])
+  list(inside = low - 1 + which(occurs), codes = if (all(occurs)) offsets else cumsum(occurs)[offsets])
 }
 
 check_cell_count <- function(cells, label) {
@@ -102,25 +109,86 @@ check_cell_count <- function(cells, label) {
 }
 
 # Arranges a tally's groups as cells, the first factor varying fastest. The result has the cells' `factors`, the
-# `group` of each cell, which is NA if it is empty, and which groups are `left_out` for a missing key.
+# `group` of each cell, which is NA if it is empty, the positions of the groups that are `left_out` for a missing key,
+# and the `twins`, which are sets of groups that share a cell.
 group_cells <- function(variables, keys, sparse) {
   factors <- stats::setNames(Map(group_factor, variables, keys, sparse), vapply(variables, function(it) it$name, ""))
-  left_out <- Reduce(`|`, lapply(factors, is.na))
+  codes <- unname(lapply(factors, unclass))
+  left_out <- which(Reduce(`|`, lapply(Filter(anyNA, codes), is.na), FALSE))
+  twins <- if (any(unlist(Map(may_share_levels, variables, keys)))) twin_groups(codes, left_out)
+  if (length(twins) > 0) codes[[1]][unlist(lapply(twins, `[`, -1))] <- NA
   if (sparse) {
-    group <- do.call(order, c(rev(unname(lapply(factors, unclass))), na.last = NA, method = "radix"))
-    return(list(factors = lapply(factors, `[`, group), group = group, left_out = left_out))
+    group <- do.call(order, c(rev(codes), na.last = NA, method = "radix"))
+    cells <- list(codes = lapply(codes, `[`, group), group = group)
+  } else {
+    check_cell_count(prod(vapply(factors, nlevels, 0)), term_label(variables))
+    cells <- all_cells(codes, vapply(factors, nlevels, 0L))
   }
-  counts <- vapply(factors, nlevels, 0)
-  check_cell_count(prod(counts), term_label(variables))
-  strides <- cumprod(c(1, counts))[seq_along(counts)]
-  cell <- 1 + Reduce(`+`, Map(function(factor, stride) (as.integer(factor) - 1) * stride, factors, strides))
-  grid <- Map(function(factor, stride) {
-    `attributes<-`(rep(seq_len(nlevels(factor)), each = stride, length.out = prod(counts)), attributes(factor))
-  }, factors, strides)
-  list(factors = grid, group = match(seq_len(prod(counts)), cell), left_out = left_out)
+  factors <- Map(function(factor, codes) `attributes<-`(codes, attributes(factor)), factors, cells$codes)
+  list(factors = factors, group = cells$group, left_out = left_out, twins = twins)
 }
 
-# The moments of each cell, where an empty one has those of no rows.
-cell_moments <- function(moments, group) {
-  Map(function(values, empty) replace(values[group], is.na(group), empty), moments, counted(0)[names(moments)])
+# Numbers that are printed alike have one level, and so have all values below or above the range of an F().
+may_share_levels <- function(variable, key) {
+  if (is.null(variable$floor)) isTRUE(variable$sorts) && is.double(key$values) else !variable$floor$exclude
+}
+
+twin_groups <- function(codes, left_out) {
+  cells <- replace(do.call(paste, codes), left_out, NA)
+  shared <- which(cells %in% cells[duplicated(cells, incomparables = NA)])
+  unname(split(shared, match(cells[shared], cells)))
+}
+
+# Every combination of `counts` levels, and the position of each among `codes`.
+all_cells <- function(codes, counts) {
+  group <- rep(NA_integer_, prod(counts))
+  if (length(group) == 0) {
+    return(list(codes = lapply(codes, `[`, 0), group = group))
+  }
+  strides <- as.integer(cumprod(c(1, counts))[seq_along(counts)])
+  cell <- 1L + Reduce(`+`, Map(function(codes, stride) (codes - 1L) * stride, codes, strides))
+  kept <- which(!is.na(cell))
+  group[cell[kept]] <- kept
+  grid <- Map(function(count, stride) rep(seq_len(count), each = stride, length.out = length(group)), counts, strides)
+  list(codes = grid, group = group)
+}
+
+# The moments of each of group_cells(), where an empty one has those of no rows.
+cell_moments <- function(moments, cells) {
+  firsts <- vapply(cells$twins, `[`, 0L, 1)
+  combined <- if (is.null(moments$mean)) function(parts) lapply(parts, sum) else pooled
+  totals <- lapply(cells$twins, function(groups) combined(lapply(moments, `[`, groups)))
+  empty <- if (anyNA(cells$group)) which(is.na(cells$group))
+  Map(function(name, values) {
+    if (length(firsts) > 0) values[firsts] <- vapply(totals, `[[`, 0, name)
+    arranged <- values[cells$group]
+    arranged[empty] <- counted(0)[[name]]
+    arranged
+  }, names(moments), moments)
+}
+
+without <- function(values, positions) if (length(positions) > 0) values[-positions] else values
+
+# Where a pass takes every row of a data frame, text that it only groups by can be a factor from the start. That spares
+# the engine the strings, and R making them anew.
+with_text_as_factors <- function(plan, groups, others) {
+  input <- plan$input
+  if (input$kind != "frame" || !is.null(plan$func) || selection_name %in% step_names(plan$steps)) {
+    return(plan)
+  }
+  is_bare <- vapply(groups, function(it) identical(it$label, it$column), NA)
+  taken <- c(columns_of(c(groups[!is_bare], others)), plan$mentioned, step_names(plan$steps))
+  chosen <- which(input$fields$type %in% "character" & input$fields$name %in% setdiff(columns_of(groups), taken))
+  plan$input$frame[chosen] <- Map(factor_by_appearance, input$frame[chosen], input$fields$name[chosen])
+  plan$input$fields$type[chosen] <- "factor"
+  plan
+}
+
+factor_by_appearance <- function(text, name) {
+  codes <- rs_allocate(integer(), length(text))
+  levels <- .subset(text, rs_number_strings(text, codes))
+  if (length(rs_which_not_utf8(levels)) > 0) {
+    return(factor_by_appearance(as_utf8(text, name), name))
+  }
+  `attributes<-`(codes, list(levels = unname(levels), class = "factor"))
 }

@@ -29,7 +29,7 @@ histogram_bars <- function(input, request) {
   cells <- group_cells(keyed, tally$keys, sparse = FALSE)
   panels <- sprintf("panel%d", seq_along(request$panels))
   names(cells$factors) <- c("level", panels, if (!is.null(request$group)) "group")
-  bars <- list2DF(c(cells$factors, list(height = cell_moments(tally$moments[[1]], cells$group)$weight)))
+  bars <- list2DF(c(cells$factors, list(height = cell_moments(tally$moments[[1]], cells)$weight)))
   if (is.null(breaks)) bars else with_bin_ends(bars, breaks)
 }
 

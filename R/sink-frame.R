@@ -48,6 +48,7 @@ allocate_vectors <- function(job, stream) {
   levels[factors] <- levels_of(job, stream$id, factors)
   vectors <- stats::setNames(levels, fields$name)
   labels <- value_labels_of(job, stream$id)
+  rs_make_room(stream$rows * sum(ifelse(fields$type %in% c("logical", "integer", factor_types), 4, 8)))
   # Each allocation may collect garbage, which is slow once there are long character vectors to go through.
   for (i in order(fields$type == "character")) {
     prototype <- with_value_labels(prototype_of(fields$type[i], fields$unit[i], levels[[i]]), labels[[i]])

@@ -2,7 +2,7 @@
 
 # `tallies_for(stream)` describes the tallies, as the engine takes them. The result has the `keys` and the `moments`
 # of each. Groups come in order of appearance if a tally `needs_order`. With `only_sums`, they come in any order, and
-# the moments are `count`, `weight`, `missing` and `sum`.
+# the moments are `count`, `weight` and `sum`.
 tally_sink <- function(job, pick, tallies_for, only_sums = FALSE) {
   sink <- stored <- NULL
   start <- function(stream) {

@@ -63,9 +63,9 @@ category_layout <- function(term, part) {
 grouped_part <- function(term, tally, request) {
   moments <- tally$moments[[1]]
   cells <- group_cells(term$groups, tally$keys, request$sparse)
-  overall <- pooled(lapply(moments, `[`, !cells$left_out))
+  overall <- pooled(lapply(moments, without, cells$left_out))
   overall$missing <- overall$missing + sum(moments$weight[cells$left_out], moments$missing[cells$left_out])
-  moments <- cell_moments(moments, cells$group)
+  moments <- cell_moments(moments, cells)
   columns <- if (length(term$positions) == 0) {
     c(cells$factors, list(Counts = moments$weight))
   } else {

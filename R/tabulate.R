@@ -35,6 +35,7 @@ table_variables <- function(formula) {
 tabulate_input <- function(input, request) {
   variables <- c(request$groups, request$responses, weight_variables(request$weight))
   plan <- analysis_plan(input, request$transforms, variables)
+  plan <- with_text_as_factors(plan, request$groups, variables[-seq_along(request$groups)])
   groups <- NULL
   describe_tally <- function(stream) {
     groups <<- lapply(request$groups, table_group, stream, plan)
@@ -80,16 +81,19 @@ known_levels <- function(variable, stream, plan) {
 table_cells <- function(groups, tally, rows, request) {
   cells <- group_cells(groups, tally$keys, request$sparse)
   all <- tally$moments[[1]]
-  if (request$sparse && any(all$weight == 0)) {
-    is_used <- all$weight[cells$group] > 0
-    cells[c("factors", "group")] <- list(lapply(cells$factors, `[`, is_used), cells$group[is_used])
-  }
-  counts <- cell_moments(all["weight"], cells$group)$weight
-  sums <- lapply(tally$moments[seq_along(request$responses)], function(it) cell_moments(it["sum"], cells$group)$sum)
+  counts <- cell_moments(all["weight"], cells)$weight
+  sums <- lapply(tally$moments[seq_along(request$responses)], function(it) cell_moments(it["sum"], cells)$sum)
   names(sums) <- vapply(request$responses, function(variable) variable$name, "")
-  valid_rows <- sum(all$count[!cells$left_out])
+  factors <- cells$factors
+  if (request$sparse && min(counts, Inf) == 0) {
+    used <- which(counts > 0)
+    factors <- lapply(factors, `[`, used)
+    sums <- lapply(sums, `[`, used)
+    counts <- counts[used]
+  }
+  valid_rows <- sum(without(all$count, cells$left_out))
   list(
-    factors = cells$factors, counts = counts, sums = sums, means = lapply(sums, `/`, counts),
+    factors = factors, counts = counts, sums = sums, means = lapply(sums, `/`, counts),
     valid = if (request$has_pweights) valid_rows else sum(counts), missing = rows - valid_rows
   )
 }

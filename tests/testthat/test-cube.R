@@ -115,3 +115,25 @@ test_that("results become data frames", {
   expect_identical(rxResultsDF(summary, "counts"), data.frame(am = 0:1, Counts = c(19L, 13L)))
   expect_error(rxResultsDF(tables, element = 2), "1 such table")
 })
+
+test_that("values that share a level are all counted in it", {
+  frame <- data.frame(x = c(0.3, 0.1 + 0.2, 0.3, 1, NA, 0.1 + 0.2), y = c(NA, 2, NA, 4, 5, 7), f = factor(1:6))
+  for (sparse in c(FALSE, TRUE)) {
+    cube <- rxCube(y ~ as.factor(x), frame, useSparseCube = sparse)
+    expect_equal(cube$y, as.vector(tapply(frame$y, frame$x, mean, na.rm = TRUE)))
+    expect_equal(rxCube(~ as.factor(x), frame, useSparseCube = sparse)$Counts, as.vector(table(frame$x)))
+    expect_equal(rxCube(~ F(f, 3, 3, exclude = FALSE), frame, useSparseCube = sparse)$Counts, c(2, 1, 3))
+    table <- rxSummary(y ~ F(f, 3, 3, exclude = FALSE), frame, useSparseCube = sparse)$categorical[[1]]
+    expect_equal(unlist(table[nrow(table), c("Means", "StdDev", "Max")], FALSE, FALSE), c(16 / 3, sd(c(4, 5, 7)), 7))
+  }
+})
+
+test_that("text of a data frame groups alike, whatever else a pass does with it", {
+  frame <- data.frame(key = c("b", NA, "a", "b", "c"), x = c(1, 2, 3, 4, NA))
+  expect_identical(levels(rxCube(x ~ key, frame)$key), c("b", "a", "c"))
+  expect_identical(levels(rxCube(x ~ as.factor(key), frame)[[1]]), c("a", "b", "c"))
+  expect_identical(levels(rxCube(x ~ key, frame, rowSelection = x > 2)$key), c("a", "b"))
+  expect_equal(rxCube(n ~ key, frame, transforms = list(n = nchar(key)))$n, c(1, 1, 1))
+  frame$key[4] <- "\xff"
+  expect_error(rxCube(x ~ key, frame), "Value 4 of `key`", class = "rxscale_error_value")
+})
