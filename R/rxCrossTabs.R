@@ -99,6 +99,18 @@ as.list.rxCrossTabs <- function(x, output = NULL, marginals = FALSE, na.rm = FAL
   if (check_flag(marginals)) Map(with_margins, tables, rxMarginals(x, output, na.rm = na.rm), output) else tables
 }
 
+as.data.frame.rxCrossTabs <- function(x, row.names = NULL, optional = FALSE, ..., output = NULL) {
+  output <- check_output(output, x)
+  cells <- expand.grid(x$params$levels, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = TRUE)
+  # The tables of each response follow those of the one before.
+  column <- function(at, output) {
+    as.double(unlist(output_tables(x, output), use.names = FALSE))[(at - 1) * nrow(cells) + seq_len(nrow(cells))]
+  }
+  responses <- if (output != "counts") lapply(stats::setNames(seq_along(x$depvars), x$depvars), column, output)
+  columns <- with_counts(c(cells, responses), column(1, "counts"))
+  as.data.frame(as_frame(columns, nrow(cells)), row.names)
+}
+
 mean.rxCrossTabs <- function(x, marginals = TRUE, na.rm = FALSE, ...) as.list(x, "means", marginals, na.rm)
 
 margin_word <- function(output) if (output == "means") "Mean" else "Total"

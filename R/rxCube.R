@@ -10,9 +10,7 @@ rxCube <- function(formula, data, outFile = NULL, pweights = NULL, fweights = NU
   output <- if (!is.null(outFile)) as_output(outFile, "outFile")
   if (is_file_source(output)) check_overwrite(output@file, check_flag(overwrite))
   cells <- tabulated(environment(), match.call(), parent.frame(), check_flag(removeZeroCounts))
-  columns <- c(cells$factors, cells[[statistic]], list(Counts = cells$counts))
-  # The counts keep their name, whatever the variables are called.
-  names(columns) <- rev(make.unique(rev(names(columns))))
+  columns <- with_counts(c(cells$factors, cells[[statistic]]), cells$counts)
   result <- structure(columns, class = c("rxCube", "list"), params = c(cells$params, statistic = statistic))
   if (isTRUE(verbose > 0)) print(result)
   if (!is.null(output)) {
@@ -23,6 +21,11 @@ rxCube <- function(formula, data, outFile = NULL, pweights = NULL, fweights = NU
   } else {
     result
   }
+}
+
+# The counts keep their name, whatever the variables are called.
+with_counts <- function(columns, counts) {
+  stats::setNames(c(columns, list(counts)), rev(make.unique(rev(c(names(columns), "Counts")))))
 }
 
 print.rxCube <- function(x, header = TRUE, ...) {

@@ -59,6 +59,7 @@ summarise <- function(input, request) {
   is_usable <- function(types) !types %in% c("character", NA)
   others <- if (has_dot) input$columns[is_usable(input$fields$type[match(input$columns, input$fields$name)])]
   plan <- analysis_plan(input, request$transforms, variables, others)
+  if (!has_dot) plan <- with_text_as_factors(plan, variables, weight_variables(request$weight))
   terms <- dot <- NULL
   pick <- function(names, types) {
     if (has_dot) {

@@ -70,6 +70,10 @@ compare(
   data.table = table[, .(mean(price, na.rm = TRUE), .N), customer]
 )
 compare(
+  "sparse cube, a cell for each row", rxCube(price ~ F(id):state, orders, useSparseCube = TRUE),
+  data.table = table[, .(mean(price, na.rm = TRUE), .N), keyby = .(state, id)]
+)
+compare(
   "quantiles of a file", rxQuantile("weight", store),
   duckdb = sql("select quantile_cont(weight, [0, 0.25, 0.5, 0.75, 1]) from orders")
 )

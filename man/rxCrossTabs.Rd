@@ -4,6 +4,7 @@
 \alias{summary.rxCrossTabs}
 \alias{print.summary.rxCrossTabs}
 \alias{as.list.rxCrossTabs}
+\alias{as.data.frame.rxCrossTabs}
 \alias{mean.rxCrossTabs}
 \title{Counts and Sums by Groups, as Tables}
 \description{
@@ -32,6 +33,9 @@ rxCrossTabs(formula, data, pweights = NULL, fweights = NULL, means = FALSE,
 
 \method{as.list}{rxCrossTabs}(x, output = NULL, marginals = FALSE,
     na.rm = FALSE, ...)
+
+\method{as.data.frame}{rxCrossTabs}(x, row.names = NULL, optional = FALSE, ...,
+    output = NULL)
 
 \method{mean}{rxCrossTabs}(x, marginals = TRUE, na.rm = FALSE, ...)
 }
@@ -63,6 +67,8 @@ rxCrossTabs(formula, data, pweights = NULL, fweights = NULL, means = FALSE,
 \item{x, object}{A cross tabulation, or its summary.}
 \item{output}{\code{"sums"}, \code{"counts"} or \code{"means"}. By default the means if they were kept, else the sums if
   there is a response, else the counts.}
+\item{row.names}{The row names of the data frame.}
+\item{optional}{Has no meaning here.}
 \item{header}{Whether to print the call and the numbers of observations.}
 \item{type}{\code{"\%"} or \code{"percentages"} shows each cell as a share of its row, its column and the table; a mean
   is shown as a share of the grand mean. \code{"chisquare"} shows the tests of independence.}
@@ -71,7 +77,7 @@ rxCrossTabs(formula, data, pweights = NULL, fweights = NULL, means = FALSE,
 A list of class \code{"rxCrossTabs"}. \code{sums}, \code{counts} and \code{means} are lists of matrices, with names such
 as \code{"Freq"} or \code{"Freq, Dept = A"}; without a response there are only \code{counts}. \code{chisquare} has the
 \code{\link[base]{summary.table}} of each table. \code{depvars} names the responses. \code{as.list} and \code{mean} give
-a list of matrices.
+a list of matrices. \code{as.data.frame} gives a row for each cell, as \code{\link{rxCube}} does.
 
 The tables may have 20 million cells in all, and there may be 100,000 of them for each response.
 }

@@ -137,3 +137,13 @@ test_that("text of a data frame groups alike, whatever else a pass does with it"
   frame$key[4] <- "\xff"
   expect_error(rxCube(x ~ key, frame), "Value 4 of `key`", class = "rxscale_error_value")
 })
+
+test_that("a cross tabulation becomes the data frame that a cube does", {
+  for (formula in c(~cyl, mpg ~ cyl:am, cbind(mpg, hp) ~ cyl:am:vs)) {
+    cars <- transform(mtcars, cyl = factor(cyl), am = factor(am, 1:0), vs = factor(vs))
+    tables <- rxCrossTabs(formula, cars)
+    expect_equal(as.data.frame(tables), rxCube(formula, cars, means = FALSE, returnDataFrame = TRUE))
+  }
+  expect_equal(as.data.frame(tables, output = "means"), rxCube(formula, cars, returnDataFrame = TRUE))
+  expect_identical(row.names(as.data.frame(tables, letters[1:12])), letters[1:12])
+})
