@@ -92,7 +92,7 @@ frame_to_frame <- function(input, request) {
   names <- pick_undropped(request)(surviving(union(input$carried, plan$mentioned), request$transforms$steps))
   columns <- input$frame[names]
   untouched <- setdiff(names, names(made))
-  if (selects) columns[untouched] <- lapply(columns[untouched], take_rows, made[[row]])
+  if (selects) columns[untouched] <- take_all_rows(input$job, columns[untouched], made[[row]])
   columns[names(made)] <- made
   as_frame(columns[names(columns) != row], nrow(made))
 }

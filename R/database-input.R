@@ -4,6 +4,9 @@
 # what a SELECT names. A query that can't be a subquery has no `from`, and runs as it is written.
 
 rows_to_sample <- 1000
+cells_to_sample <- 1e5
+# SQLite prepares a query in time that grows with the square of its aggregates.
+ranks_per_query <- 100
 
 open_source.RxOdbcData <- function(source, job, reading) {
   if (is.null(source@table) && is.null(source@sqlQuery)) abort("argument", "Give the source a `table` or a `sqlQuery`.")
@@ -27,7 +30,7 @@ database_reader <- function(db, source) {
   for (declared in declarations_with_factors(source, column_fields(reader$columns), reader$place)) {
     reader$columns[[declared$position]] <- with_declaration(reader$columns[[declared$position]], declared)
   }
-  for (i in seq_along(reader$columns)) reader$columns[[i]]$is_text <- needs_text(reader$columns[[i]], db)
+  reader$columns <- lapply(reader$columns, function(column) c(column, is_text = needs_text(column, db)))
   reader
 }
 
@@ -75,17 +78,28 @@ find_types <- function(reader) {
   if (length(at) == 0 || !db$job$settles_types && !db$dialect$is_dynamic) {
     return()
   }
-  from <- reader$from
-  if (!db$job$settles_types) from <- subquery_sql(select_sql(db$dialect, "*", from, rows_to_sample))
-  terms <- sprintf("MAX(%s)", rank_sql(db$dialect, column_fields(reader$columns[at])$name))
-  ranks <- vapply(query_sql(db, select_sql(db$dialect, terms, from)), as.double, 0)
+  rows <- if (!db$job$settles_types) min(rows_to_sample, ceiling(cells_to_sample / length(at)))
+  names <- column_fields(reader$columns[at])$name
+  groups <- split(names, (seq_along(names) - 1) %/% ranks_per_query)
+  ranks <- unlist(lapply(groups, highest_ranks, reader, rows), use.names = FALSE)
   reader$columns[at] <- Map(with_rank, reader$columns[at], ranks)
+}
+
+# Among the first `rows`, or in all if that is NULL.
+highest_ranks <- function(names, reader, rows) {
+  dialect <- reader$db$dialect
+  from <- reader$from
+  if (!is.null(rows)) from <- subquery_sql(select_sql(dialect, quoted(dialect, names), from, rows))
+  vapply(query_sql(reader$db, select_sql(dialect, sprintf("MAX(%s)", rank_sql(dialect, names)), from)), as.double, 0)
 }
 
 # Values as an engine column, with all that the user declared.
 as_declared <- function(values, column, job) {
   declared <- column$declared
   result <- as_column(converted(job, values, declared), declared$name %||% column$name)
+  if (is.null(declared)) {
+    return(result)
+  }
   told <- drop_null(declared[c("type", "description", "low", "high")])
   replace(result, names(told), told)
 }

@@ -82,13 +82,16 @@ frame_input <- function(job, frame) {
   columns <- as.list(frame)
   names <- as_utf8(names(frame), "names")
   unnamed <- which(is.na(names) | !nzchar(names))
-  names(columns) <- make.unique(replace(names, unnamed, paste0("V", unnamed)))
+  names <- replace(names, unnamed, paste0("V", unnamed))
+  names(columns) <- if (anyDuplicated(names)) make.unique(names) else names
   none <- rep(NA_real_, length(columns))
+  types <- bare_types(columns)
+  others <- which(is.na(types))
+  of_others <- function(usual, property) replace(usual, others, vapply(columns[others], property, ""))
+  blank <- character(length(columns))
   fields <- list(
-    name = names(columns), type = vapply(columns, type_of, "", USE.NAMES = FALSE),
-    unit = vapply(columns, unit_of, "", USE.NAMES = FALSE),
-    description = vapply(columns, attached_description, "", USE.NAMES = FALSE),
-    low = none, high = none, rows = as.double(nrow(frame))
+    name = names(columns), type = of_others(types, type_of), unit = of_others(blank, unit_of),
+    description = of_others(blank, attached_description), low = none, high = none, rows = as.double(nrow(frame))
   )
   replace(new_input(job, "frame", NULL, NULL, list(), fields), "frame", list(columns))
 }

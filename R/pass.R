@@ -104,8 +104,9 @@ run_in_engine <- function(plan, program, sink, selects) {
 picked_names <- function(sink, names, types, plan) {
   picked <- sink$pick(names, unname(types))
   unknown <- setdiff(picked, names)
-  known <- setdiff(c(plan$input$columns, names), unknown)
-  if (length(unknown) > 0) abort_unknown_column(unknown[1], known, plan$input$place)
+  if (length(unknown) > 0) {
+    abort_unknown_column(unknown[1], setdiff(c(plan$input$columns, names), unknown), plan$input$place)
+  }
   picked
 }
 
@@ -143,8 +144,7 @@ input_stream <- function(plan, program, outputs, filter = NULL, complete = NULL,
   slots <- sort(unique(slots))
   columns <- slots[slots <= program$width]
   terms <- program$terms[slots[slots > program$width] - program$width]
-  frame_column <- function(at) declared_column(input$frame[[at]], fields$name[at], fields)
-  table <- input$table %||% new_table(input$job, lapply(columns, frame_column), input$rows)
+  table <- input$table %||% frame_table(input, columns)
   blocking <- if (length(input$blocking) > 0) input$blocking else list(block_rows = usual_block_rows)
   stream <- open_stream(input$job, table, c(blocking, list(
     columns = if (input$kind == "frame") seq_along(columns) else columns, limit = input$limit, skip = input$skip,

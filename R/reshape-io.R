@@ -38,21 +38,24 @@ deliver <- function(input, request, output) {
   pick_all <- function(names, types) names
   if (is.null(output)) {
     frame <- plan_to_frame(input$job, make_plan(input), pick_all, request, length(input$shown %||% input$columns))
-    frame <- with_bypassed_columns(frame, input$bypassed, input$shown %||% names(frame))
+    frame <- with_bypassed_columns(input$job, frame, input$bypassed, input$shown %||% names(frame))
     return(with_stored_row_names(frame, list(row_names = row_names_column)))
   }
   sink <- c(output$sink(pick_all), complete = isTRUE(request$complete_output))
   run_pass(make_plan(input), sink)
 }
 
-# On the way from one data frame to another, text and columns of other classes stay in R, and the engine only moves
-# their row numbers. `shown` then names the columns of the result.
+# On the way from one data frame to another, all but the keys and a few classes of columns stay in R, and the engine only
+# moves their row numbers. `shown` then names the columns of the result.
 bypass_columns <- function(input, request, keys, number = 1) {
   if (input$kind != "frame" || !is.null(request$output)) {
     return(input)
   }
   stays <- function(column) is.character(column) || !is.null(dim(column)) || is.null(constant_term(column[0]))
-  staying <- Filter(stays, input$frame[setdiff(input$columns, keys)])
+  others <- input$frame[setdiff(input$columns, keys)]
+  is_staying <- !is.na(bare_types(others))
+  is_staying[!is_staying] <- vapply(others[!is_staying], stays, NA)
+  staying <- others[is_staying]
   if (length(staying) == 0) {
     return(input)
   }
@@ -63,9 +66,9 @@ bypass_columns <- function(input, request, keys, number = 1) {
   with_row_numbers(input, row)
 }
 
-with_bypassed_columns <- function(frame, bypassed, shown) {
+with_bypassed_columns <- function(job, frame, bypassed, shown) {
   columns <- as.list(frame)
-  for (row in names(bypassed)) columns[names(bypassed[[row]])] <- lapply(bypassed[[row]], take_rows, frame[[row]])
+  for (row in names(bypassed)) columns[names(bypassed[[row]])] <- take_all_rows(job, bypassed[[row]], frame[[row]])
   as_frame(columns[shown], nrow(frame))
 }
 
@@ -84,7 +87,7 @@ input_table <- function(input) {
   if (input$kind != "frame") {
     return(unwrap(rs_view(input$job$id, local_input(input)$table, fields)))
   }
-  new_table(input$job, Map(declared_column, input$frame[at], input$columns, list(input$fields)), input$rows)
+  frame_table(input, at)
 }
 
 # The engine's `table`, made from `inputs`, as an input.
