@@ -102,21 +102,38 @@ pub fn detect_decimal_mark(records: &[Record], dialect: &Dialect, spelling: &Spe
     } else if dialect.delimiter == b',' || thousands == Some(",") {
         return b'.';
     }
+    let has_semicolons = dialect.delimiter == b';';
     let needs = |mark: u8, ambiguous_counts: bool| {
         let spelling =
             Spelling { numbers: NumberStyle { decimal_mark: mark, ..spelling.numbers.clone() }, ..spelling.clone() };
         (0..mode(records.iter().map(|record| record.cells.len())).0).any(|column| {
             let cells = || records.iter().filter_map(|record| record.cells.get(column));
             let proves = |cell: &&Cell| {
-                let at = cell.text.iter().position(|&byte| byte == mark);
-                let could_group = at.is_some_and(|at| at <= 4 && cell.text.len() == at + 4 && cell.text[0] != b'0');
-                at.is_some() && (ambiguous_counts || !could_group) && spelling.value(**cell) != Value::Text
+                let is_marked = cell.text.contains(&mark) && (ambiguous_counts || !could_group(cell, mark));
+                is_marked && spelling.value(**cell) != Value::Text
             };
             let misfits = cells().filter(|cell| spelling.value(**cell) == Value::Text).count();
             cells().any(|cell| proves(&cell)) && misfits <= 1 + cells().count() / 2
         })
     };
-    if needs(b',', dialect.delimiter == b';') && !needs(b'.', false) { b',' } else { b'.' }
+    let suggests_comma = || needs(b',', has_semicolons) || has_semicolons && groups_with_points(records, spelling);
+    if suggests_comma() && !needs(b'.', false) { b',' } else { b'.' }
+}
+
+fn could_group(cell: &Cell, mark: u8) -> bool {
+    let at = cell.text.iter().position(|&byte| byte == mark);
+    at.is_some_and(|at| at <= 4 && cell.text.len() == at + 4 && cell.text[0] != b'0')
+}
+
+/// Whether a column has `950` among several such as `1.775`, which read as decimals would be 1,000 times too small.
+fn groups_with_points(records: &[Record], spelling: &Spelling) -> bool {
+    const LEAST_GROUPED: usize = 3;
+    (0..mode(records.iter().map(|record| record.cells.len())).0).any(|column| {
+        let cells = records.iter().filter_map(|record| record.cells.get(column));
+        let numbers = cells.filter(|cell| matches!(spelling.value(**cell), Value::Number(_)));
+        let (grouped, others): (Vec<&Cell>, Vec<&Cell>) = numbers.partition(|cell| could_group(cell, b'.'));
+        grouped.len() >= LEAST_GROUPED && others.iter().any(|cell| cell.text != b"0")
+    })
 }
 
 fn is_all_text(record: &Record, spelling: &Spelling) -> bool {

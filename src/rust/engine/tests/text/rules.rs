@@ -108,6 +108,10 @@ fn delimiters_and_decimal_commas_are_detected() {
     }
     file("1,5;2,25\n3,5;4\n").gives(&[reals([1.5, 3.5]), reals([2.25, 4.0])]);
     file("a\tb\n1,234\t1\n").gives(&[words(&["1,234"]), ints([1])]).noting(&["thousandsSeparator"]);
+    file("a;b\n1.775;1\n950;2\n9.810;3\n4.000;4\n")
+        .gives(&[words(&["1.775", "950", "9.810", "4.000"]), ints(1..=4)])
+        .noting(&["thousandsSeparator"]);
+    file("a;b\n1.775;1\n9.810;2\n4.000;3\n").gives(&[reals([1.775, 9.81, 4.0]), ints(1..=3)]);
     file("a;b\n1.234,5;1.000\n").with(|o| o.thousands_mark = Some(".".into())).gives(&[reals([1234.5]), ints([1000])]);
     file("sep=:\r\na:b\r\n1:2\r\n").gives(&[ints([1]), ints([2])]);
     file("a\nx\ny\nz;w\n").gives(&[words(&["x", "y", "z;w"])]);
