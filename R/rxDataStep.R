@@ -20,7 +20,9 @@ rxDataStep <- function(inData = NULL, outFile = NULL, varsToKeep = NULL, varsToD
     if (is.null(request$reading[["rows"]])) {
       abort("argument", "`inData` is NULL. Give the data, or `numRows` to make new rows.")
     }
-    inData <- as_frame(list(.rxRowNums = seq_len(numRows)), as.integer(numRows))
+    spare_file <- tempfile("rxscale-", fileext = ".xdf")
+    on.exit(unlink(spare_file))
+    inData <- row_numbers(numRows, spare_file)
     request$reading$block_rows <- request$reading$block_rows %||% usual_block_rows
   }
   data <- as_data(inData, "inData")
@@ -37,6 +39,23 @@ rxDataStep <- function(inData = NULL, outFile = NULL, varsToKeep = NULL, varsToD
   }
   result <- data_step(request, reportProgress)
   if (is.null(outFile)) with_row_names(result, rowVarName) else invisible(written_source(request$output))
+}
+
+most_numbers_held <- 1e7
+
+# Data whose one column numbers its `rows`. Many go through the file `path`, in which they take next to no room.
+row_numbers <- function(rows, path) {
+  numbers <- function(before) {
+    count <- min(rows - before, most_numbers_held)
+    as_frame(list(.rxRowNums = if (count > 0) (before + 1):(before + count) else integer()), as.integer(count))
+  }
+  if (rows <= most_numbers_held) {
+    return(numbers(0))
+  }
+  for (before in seq(0, rows - 1, by = most_numbers_held)) {
+    rxDataStep(numbers(before), RxXdfData(path), append = before > 0, reportProgress = 0, xdfCompressionLevel = 1)
+  }
+  RxXdfData(path)
 }
 
 final_objects <- function(request, report) {

@@ -9,16 +9,28 @@ buffer_bytes <- function(megabytes) {
   megabytes * 2^20
 }
 
-# The memory of the machine, or of the container that R runs in. Inf where the system does not say.
+# The memory of the machine, or less if a container, a batch system or `ulimit` caps R. Inf if the system does not say.
 memory_bytes <- function(root = "") {
   lines_of <- function(files) unlist(lapply(files[file.access(files, 4) == 0], readLines, warn = FALSE))
-  total <- grep("^MemTotal:", lines_of(paste0(root, "/proc/meminfo")), value = TRUE)
-  groups <- unique(c("", sub("^[^:]*:[^:]*:", "", lines_of(paste0(root, "/proc/self/cgroup")))))
+  first_number <- function(file, pattern) {
+    found <- grep(paste0(pattern, " +[0-9]"), lines_of(paste0(root, file)), value = TRUE)
+    as.numeric(sub("^\\D*(\\d+).*", "\\1", found))
+  }
+  groups <- with_parents(unique(sub("^[^:]*:[^:]*:", "", lines_of(paste0(root, "/proc/self/cgroup")))))
   limits <- lines_of(c(
     paste0(root, "/sys/fs/cgroup", groups, "/memory.max"),
     paste0(root, "/sys/fs/cgroup/memory", groups, "/memory.limit_in_bytes")
   ))
-  min(1024 * as.numeric(gsub("\\D", "", total)), as.numeric(grep("^[0-9]+$", limits, value = TRUE)), Inf)
+  min(
+    1024 * first_number("/proc/meminfo", "^MemTotal:"), as.numeric(grep("^[0-9]+$", limits, value = TRUE)),
+    first_number("/proc/self/limits", "^Max (address space|data size)"), Inf
+  )
+}
+
+# A control group is also bound by the limits of those above it.
+with_parents <- function(groups) {
+  all <- union(groups, sub("/[^/]*$", "", groups))
+  if (length(all) > length(groups)) with_parents(all) else union("", all)
 }
 
 # A key for each of `names`. The rules are one for all keys, or one for each.

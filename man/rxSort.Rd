@@ -39,8 +39,8 @@ rxSortXdf(inFile, outFile, sortByVars, decreasing = FALSE,
 \item{dupFreqVar}{With \code{removeDupKeys}, the name of a new column for the number of rows that each key had.}
 \item{overwrite}{\argOverwrite}
 \item{maxRowsByCols}{If given, a data frame is cut to so many cells, with a warning. By default all rows are returned.}
-\item{bufferLimit}{The memory to use, in megabytes. \code{-1} is 1500, or a quarter of the machine's or container's
-  memory if that is less.}
+\item{bufferLimit}{The memory to use, in megabytes. \code{-1} is 1500, or a quarter of the memory that the machine,
+  a container or \code{ulimit} allows, if that is less.}
 \item{reportProgress}{\argReportProgress}
 \item{verbose}{If above 0, a line says whether temporary files were needed.}
 \item{xdfCompressionLevel}{\argXdfCompressionLevel}

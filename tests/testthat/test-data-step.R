@@ -168,3 +168,9 @@ test_that("an output can't replace a file of the folder that is read", {
   expect_error(rxDataStep(RxTextData(folder), inside, numRows = 1, overwrite = TRUE), "would replace the file")
   expect_identical(readLines(inside@file), c("x", "1", "2"))
 })
+
+test_that("new rows are numbered on, when they are too many to hold", {
+  local_stand_in("most_numbers_held", 4)
+  made <- rxDataStep(NULL, numRows = 10, transforms = list(centred = .rxRowNums - mean(.rxRowNums)))
+  expect_identical(made, data.frame(.rxRowNums = 1:10, centred = 1:10 - 5.5))
+})

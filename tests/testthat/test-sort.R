@@ -133,6 +133,10 @@ test_that("the default buffer follows the memory of a container", {
   expect_identical(memory_bytes(root), 8000 * 1024)
   put("sys/fs/cgroup/jobs/one/memory.max", "5000")
   expect_identical(memory_bytes(root), 5000)
+  put("sys/fs/cgroup/jobs/memory.max", "4000")
+  expect_identical(memory_bytes(root), 4000)
+  put("proc/self/limits", c("Max data size  unlimited  unlimited  bytes", "Max address space  3000  9000  bytes"))
+  expect_identical(memory_bytes(root), 3000)
 })
 
 test_that("a sorted file keeps its row names", {
