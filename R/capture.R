@@ -81,7 +81,7 @@ sole_expression <- function(x) if (is.expression(x) && length(x) == 1 && is.null
 transform_step <- function(expr, name, env) {
   if (nzchar(name)) {
     if (is.expression(expr)) expr <- sole_expression(unname(expr))
-    return(list(name = enc2utf8(name), expr = expr, env = env))
+    return(list(name = enc2utf8(name), expr = shallow(expr), env = env))
   }
   # A stray comma leaves an empty argument.
   if (is.name(expr) && !nzchar(as.character(expr))) {
@@ -117,7 +117,7 @@ selection_step <- function(code, columns, objects = NULL) {
     if (length(expr) != 1) abort("argument", "`rowSelection` must be one condition. Join several with `&`.")
     expr <- expr[[1]]
   }
-  if (!is.null(expr)) list(name = selection_name, expr = expr, env = code$env)
+  if (!is.null(expr)) list(name = selection_name, expr = shallow(expr), env = code$env)
 }
 
 # The condition that the code holds or builds; or else the code itself.

@@ -37,9 +37,14 @@ combined_terms <- function(terms, parts, subtracts) {
   structure(unique(terms), removed = removed)
 }
 
+most_crossed_terms <- 50000
+
 summand_terms <- function(expr) {
   if (is_call_to(expr, c(":", "*"))) {
     sides <- lapply(as.list(expr)[-1], split_terms)
+    if (prod(lengths(sides)) > most_crossed_terms) {
+      abort("limit", "The formula would have more than ", whole_number(most_crossed_terms), " interactions.")
+    }
     with_right_side <- function(left) lapply(sides[[2]], function(right) unique(c(left, right)))
     crossed <- unlist(lapply(sides[[1]], with_right_side), recursive = FALSE)
     c(if (is_call_to(expr, "*")) c(sides[[1]], sides[[2]]), crossed)
@@ -60,6 +65,7 @@ formula_variable <- function(expr, env) {
     return(list(label = name, name = name, column = name))
   }
   label <- deparse1(expr)
+  expr <- shallow(expr)
   inner <- function(expr, ...) utils::modifyList(formula_variable(expr, env), list(label = label, ...))
   if (is_call_to(expr, "F")) {
     settings <- floor_settings(expr, env)

@@ -7,7 +7,8 @@
 # A step reads what the earlier ones left in FOLDER, which takes about 100 bytes a row. The steps `grow` and `count`
 # only run if they are named: they repeat the ROWS rows until a narrow file has more than 2^31.
 
-source("bench/helpers.R")
+library(rxscale)
+rxOptions(reportProgress = 0)
 
 cap_kilobytes <- 2 * 2^20
 arguments <- commandArgs(TRUE)
@@ -92,7 +93,7 @@ steps <- list(
 
 run_here <- function(step) {
   # The first call of a process loads code, which is not the job's cost.
-  invisible(rxGetInfo(rxImport(datasets::cars, at("cars.xdf")), getVarInfo = TRUE))
+  invisible(rxGetInfo(rxImport(datasets::cars, tempfile(fileext = ".xdf")), getVarInfo = TRUE))
   time <- system.time(steps[[step]]())
   peak <- as.numeric(gsub("\\D", "", grep("^VmHWM", readLines("/proc/self/status"), value = TRUE))) / 1024
   cat(sprintf("%-9s %11.0f rows %8.3f s %8.3f s of CPU %6.0f MB\n", step, rows, time[[3]], sum(time[1:2]), peak))

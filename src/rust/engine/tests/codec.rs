@@ -40,10 +40,10 @@ fn wrap_page(file: &Scratch, kind: &Kind, rows: usize, page: &[u8]) {
     };
     let (none, page) = (None::<Extent>, put(page));
     let pages = put(&postcard::to_stdvec(&(none, vec![(page, rows as u32, 0u64, 0u32, 0.0, 0.0)])).unwrap());
-    let blocks = put(&postcard::to_stdvec(&(none, vec![(rows as u64, 1u64)])).unwrap());
+    let blocks = put(&postcard::to_stdvec(&(none, vec![(1u64, rows as u64)])).unwrap());
     let levels = kind.is_factor().then(|| put(&postcard::to_stdvec(&(none, vec!["a", "b"])).unwrap()));
     let column = ("x", kind, None::<String>, None::<f64>, None::<f64>, [0.0; 9], Some(pages), levels, none);
-    let root = put(&postcard::to_stdvec(&(none, rows as u64, 1u64, Some(blocks), 1u8, vec![column])).unwrap());
+    let root = put(&postcard::to_stdvec(&(none, rows as u64, rows as u64, Some(blocks), 1u8, vec![column])).unwrap());
     let mut slot = [1, root.0, root.1].map(u64::to_le_bytes).concat();
     slot.extend(root.2.to_le_bytes());
     slot.extend(crc32fast::hash(&slot).to_le_bytes());
@@ -234,4 +234,11 @@ fn a_small_page_cannot_ask_for_more_text_than_the_limit() {
     wrap_page(&file, &Kind::Text, rows, &page);
     assert_eq!(read_page(&file, &Rows::Picked(&[0, 1])).unwrap().len(), 2);
     assert!(matches!(read_page(&file, &Rows::All), Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn a_small_index_cannot_ask_for_a_list_of_countless_blocks() {
+    let file = Scratch::empty();
+    wrap_page(&file, &Kind::Logical, 1 << 40, &[0]);
+    assert!(matches!(file.open().block_sizes(), Err(Error::Limit(_))));
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::{Coded, Column, Interner, Kind, NA_INT, Strings, Values};
 use crate::{Error, Result};
 
+/// The levels of a factor are held in memory, where these take about a gigabyte.
+const MOST_LEVELS: usize = 10_000_000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     pub name: String,
@@ -101,6 +104,7 @@ impl Schema {
             Values::Coded(coded) if slot.field.kind.is_factor() => {
                 let is_text = column.kind == Kind::Text;
                 let numbers = if is_text { coded.codes_in(slot.all_levels()) } else { slot.level_numbers(coded) };
+                slot.check_level_count()?;
                 Column::ints(slot.field.kind.clone(), numbers)
             }
             _ => column,
@@ -142,6 +146,17 @@ impl Schema {
 }
 
 impl Slot {
+    fn check_level_count(&self) -> Result<()> {
+        if self.levels.as_ref().is_some_and(|levels| levels.strings().len() > MOST_LEVELS) {
+            return Err(Error::Limit(format!(
+                "Column `{}` has more than {} million levels, which is the limit. Keep it as text.",
+                self.field.name,
+                MOST_LEVELS / 1_000_000
+            )));
+        }
+        Ok(())
+    }
+
     fn all_levels(&mut self) -> &mut Interner {
         self.levels.get_or_insert_with(|| Interner::from(&*self.field.levels))
     }

@@ -15,6 +15,9 @@ use crate::pipeline::{Scan, Source, Table};
 use crate::source::{Pages, scan_pages};
 use crate::{Error, Result};
 
+/// A few bytes of the index can stand for any number of blocks.
+const MOST_LISTED_BLOCKS: u64 = 20_000_000;
+
 /// Positioned reads share no offset between threads or forked processes.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]
@@ -237,6 +240,10 @@ impl Table for Store {
         let add = |rows: u64, run: &BlockRun| rows.checked_add(run.rows.max(1).checked_mul(run.repeats)?);
         if runs.iter().try_fold(0, add) != Some(self.root.rows) {
             return Err(self.file.damaged("its index".into()));
+        }
+        if runs.iter().map(|run| run.repeats).sum::<u64>() > MOST_LISTED_BLOCKS {
+            let file = self.file.path.display();
+            return Err(Error::Limit(format!("'{file}' has more than {MOST_LISTED_BLOCKS} blocks, too many to list.")));
         }
         Ok(Some(runs.iter().flat_map(|run| std::iter::repeat_n(run.rows, run.repeats as usize)).collect()))
     }

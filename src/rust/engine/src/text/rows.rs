@@ -5,13 +5,15 @@ use std::path::Path;
 use super::Dialect;
 use super::cell::{Cell, trimmed};
 use super::pieces::Piece;
-use super::tokens::Tokens;
-use crate::Result;
+use super::tokens::{MOST_ROW_FIELDS, Tokens};
 use crate::error::LineFault;
+use crate::{Error, Result};
 
 /// A span's index stays in the CPU's cache while each of its columns is parsed.
 const SPAN_BYTES: usize = 24 << 10;
 const SPAN_ROWS: usize = 48;
+/// In one piece. Each takes memory, but no bytes of the file.
+const MOST_ABSENT_FIELDS: usize = 1 << 25;
 
 #[derive(Clone, Debug, Default)]
 pub struct Irregular {
@@ -28,6 +30,7 @@ pub struct Spans<'a> {
     dialect: Dialect,
     width: usize,
     next: usize,
+    absent_fields: usize,
     pub tokens: Tokens,
     /// For each row of the span, the element of `tokens.ends` that ends its first field.
     pub rows: Vec<u32>,
@@ -37,7 +40,7 @@ pub struct Spans<'a> {
 impl<'a> Spans<'a> {
     pub fn new(piece: &'a Piece, path: &'a Path, dialect: Dialect, width: usize) -> Self {
         let (tokens, rows, irregular) = Default::default();
-        Self { piece, path, dialect, width, next: 0, tokens, rows, irregular }
+        Self { piece, path, dialect, width, next: 0, absent_fields: 0, tokens, rows, irregular }
     }
 
     /// Moves to the next span, and is false after the last. Nothing after `most` rows is examined.
@@ -48,7 +51,9 @@ impl<'a> Spans<'a> {
         }
         self.tokens.index(self.piece, &self.dialect, self.next, (SPAN_BYTES, SPAN_ROWS));
         self.next = self.tokens.end();
-        if self.tokens.row_ends.is_empty() {
+        if self.tokens.row_ends.is_empty() && self.tokens.ends.len() > MOST_ROW_FIELDS {
+            return Err(self.past_limit(self.next, "has more than a million fields, which is the limit"));
+        } else if self.tokens.row_ends.is_empty() {
             return Err(self.piece.fault(self.path, self.next, LineFault::OpenQuote));
         }
         self.rows.clear();
@@ -75,6 +80,10 @@ impl<'a> Spans<'a> {
             first = last + 1;
         }
         Ok(true)
+    }
+
+    fn past_limit(&self, at: usize, problem: &str) -> Error {
+        Error::Limit(format!("Line {} of '{}' {problem}.", self.piece.line_at(at), self.path.display()))
     }
 
     /// Text after a closing quote is tolerated, unless the quotes span lines: then one was probably left open,
@@ -104,6 +113,10 @@ impl<'a> Spans<'a> {
             }
             _ if fields >= self.width => self.rows.push(first as u32),
             _ => {
+                self.absent_fields += self.width - fields;
+                if self.absent_fields > MOST_ABSENT_FIELDS {
+                    return Err(self.past_limit(start, "and those before it lack too many fields to be filled with NA"));
+                }
                 self.irregular.short_rows += 1;
                 self.irregular.first_short_line.get_or_insert_with(|| self.piece.line_at(start));
                 let ends = &mut self.tokens.ends;

@@ -112,7 +112,9 @@ impl Format {
 
     /// Enough for a batch, or for `rows` if they are fewer.
     pub fn piece_bytes(&self, rows: u64) -> usize {
-        let rows = rows.saturating_add(rows / 8 + 16).min(BATCH_ROWS as u64) as usize;
+        // Rows that leave out their last fields take far more memory than their bytes suggest.
+        let batch_rows = BATCH_ROWS.min(BATCH_BYTES / 4 / self.width.max(1));
+        let rows = rows.saturating_add(rows / 8 + 16).min(batch_rows as u64) as usize;
         let most = (self.width * PIECE_BYTES_PER_COLUMN).clamp(1 << 20, BATCH_BYTES / 2);
         self.options.piece_bytes.unwrap_or((rows * self.row_bytes).clamp(1 << 12, most))
     }

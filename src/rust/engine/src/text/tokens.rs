@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::Dialect;
 use super::pieces::Piece;
 
+/// Far more than a table may have columns. The index of a row takes several times the room of its text.
+pub const MOST_ROW_FIELDS: usize = 1_000_000;
+
 /// Bit `i` of each says what byte `i` is.
 #[derive(Clone, Copy)]
 struct Masks {
@@ -78,7 +81,7 @@ impl Carry {
 
 impl Tokens {
     /// Indexes rows from `start`, until it has both enough bytes and enough rows, or the piece ends.
-    /// No row at all means that a quote is never closed.
+    /// No row at all means that a quote is never closed, or that the row has more than [`MOST_ROW_FIELDS`].
     pub fn index(&mut self, piece: &Piece, dialect: &Dialect, start: usize, enough: (usize, usize)) {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt") {
@@ -146,6 +149,9 @@ impl Tokens {
                 self.row_ends.push(count as u32 + (ends & ((1 << bit) - 1)).count_ones());
             }
             if self.ends.len() < count + 64 {
+                if count > self.row_ends.last().map_or(0, |&last| last as usize) + MOST_ROW_FIELDS {
+                    break;
+                }
                 self.ends.resize(2 * count + 64, 0);
             }
             // Writing positions by the dozen, needed or not, avoids a branch that is hard to predict.
