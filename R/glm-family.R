@@ -48,7 +48,10 @@ has_fixed_dispersion <- function(family) family$family %in% c("binomial", "poiss
 
 # Names alone would not do, as users replace parts of a family.
 is_same_code <- function(object, model, parts) {
-  all(vapply(parts, function(part) identical(deparse(object[[part]]), deparse(model[[part]])), NA))
+  is_same <- function(one, other) {
+    identical(one, other, ignore.environment = TRUE) || identical(deparse(one), deparse(other))
+  }
+  all(vapply(parts, function(part) is_same(object[[part]], model[[part]]), NA))
 }
 
 # The link as the engine knows it, by name or as a power, or else NULL.

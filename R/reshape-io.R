@@ -45,8 +45,8 @@ deliver <- function(input, request, output) {
   run_pass(make_plan(input), sink)
 }
 
-# On the way from one data frame to another, all but the keys and a few classes of columns stay in R, and the engine only
-# moves their row numbers. `shown` then names the columns of the result.
+# On the way from one data frame to another, all but the keys, factors and times stay in R, and the engine only moves
+# their row numbers. `shown` then names the columns of the result.
 bypass_columns <- function(input, request, keys, number = 1) {
   if (input$kind != "frame" || !is.null(request$output)) {
     return(input)

@@ -49,11 +49,14 @@ allocate_vectors <- function(job, stream) {
   vectors <- stats::setNames(levels, fields$name)
   labels <- value_labels_of(job, stream$id)
   rs_make_room(stream$rows * sum(ifelse(fields$type %in% c("logical", "integer", factor_types), 4, 8)))
-  # Each allocation may collect garbage, which is slow once there are long character vectors to go through.
-  for (i in order(fields$type == "character")) {
-    prototype <- with_value_labels(prototype_of(fields$type[i], fields$unit[i], levels[[i]]), labels[[i]])
-    vectors[[i]] <- rs_allocate(prototype, stream$rows)
+  bare <- list(logical = logical(), integer = integer(), numeric = double(), character = character())
+  prototypes <- bare[fields$type]
+  for (i in which(!fields$type %in% names(bare) | lengths(labels) > 0)) {
+    prototypes[[i]] <- with_value_labels(prototype_of(fields$type[i], fields$unit[i], levels[[i]]), labels[[i]])
   }
+  # Each allocation may collect garbage, which is slow once there are long character vectors to go through.
+  turns <- order(fields$type == "character")
+  vectors[turns] <- lapply(prototypes[turns], rs_allocate, stream$rows)
   vectors
 }
 
