@@ -51,6 +51,8 @@ pema_pass <- function(object, data, outFile, overwrite, append, starts_anew) {
     outFile = outFile, overwrite = overwrite, append = append, xdfCompressionLevel = rxGetOption("xdfCompressionLevel"),
     transformVars = if (length(columns) > 0) columns
   ))))
+  # A method is only put into the object's environment when it is first asked for.
+  force(object$processData)
   state <- as.environment(object)
   request$transforms$func <- function(chunk) state$processData(chunk)
   rules <- c(list(skips_trial = TRUE), if (is_spark_context(current_context())) pema_sharing(object, starts_anew))
