@@ -87,7 +87,8 @@ steps <- list(
       agree(unlist(summary$sDataFrame[1, c("Mean", "StdDev")]), c((all + 1) / 2, sqrt(all * (all + 1) / 12)))
       stopifnot(summary$nobs.valid == all, summary$categorical[[1]]$Counts == c(all - 1, 1))
     }
-    stopifnot(rxCube(~ kind, long)$Counts == c(all - 1, 1), rxQuantile("id", long, 0.5) == (all + 1) / 2)
+    stopifnot(rxCube(~ kind, long)$Counts == c(all - 1, 1))
+    stopifnot(rxQuantile("id", long, probs = 0.5) == (all + 1) / 2)
   }
 )
 

@@ -106,6 +106,7 @@ fn read(table: &TextTable, scan: &Scan) -> Result<Vec<Cells>> {
     Ok(columns.iter().map(cells).collect())
 }
 
+/// Gives no cells for a partial read: its types may depend on how much was sampled before a fault in later rows.
 fn import(path: &[PathBuf], mut choices: Choices, piece_bytes: Option<usize>) -> Result<Vec<Cells>> {
     let (fixed, options) = (choices.fixed_columns(), TextOptions { piece_bytes, ..choices.options() });
     let table = TextTable::open_all(path, &options, &fixed, &Control::default())?;
@@ -113,10 +114,17 @@ fn import(path: &[PathBuf], mut choices: Choices, piece_bytes: Option<usize>) ->
     let table = table.declaring(choices.declarations().into_iter().filter(|&(at, _)| at < width).collect());
     let (skip, limit) = choices.pick(&[(0, MOST_ROWS), (2, 3)]);
     let scan = Scan { columns: (0..width).collect(), skip, limit: Some(limit), ..Scan::default() };
-    match read(&table, &scan) {
-        Err(Error::Retype { .. }) => read(&table.settled(&scan, &Control::default())?, &scan),
+    let outcome = match read(&table, &scan) {
+        Err(Error::Retype { .. }) => {
+            table.settled(&scan, &Control::default()).and_then(|settled| read(&settled, &scan))
+        }
         outcome => outcome,
+    };
+    if skip == 0 {
+        return outcome;
     }
+    accept(outcome);
+    Ok(Vec::new())
 }
 
 libfuzzer_sys::fuzz_target!(init: use_one_thread(), |bytes: &[u8]| {
