@@ -6,7 +6,6 @@ rxOptions(reportProgress = 0)
 corpus <- commandArgs(trailingOnly = TRUE)
 helpers <- new.env(parent = asNamespace("rxscale"))
 invisible(source_test_helpers("tests/testthat", helpers))
-fixtures <- "tests/testthat/fixtures"
 
 add_bytes <- function(target, bytes) {
   folder <- file.path(corpus, target)
@@ -67,7 +66,7 @@ data_set_seeds <- function() {
   }
 }
 
-columnar_seeds <- function() {
+arrow_seeds <- function() {
   frame <- helpers$every_type()[rep(1:5, 8), ]
   path <- helpers$local_path()
   for (columns in split(names(frame), 1:4)) {
@@ -78,7 +77,6 @@ columnar_seeds <- function() {
       add_files("columnar", path)
     }
   }
-  add_files("columnar", list.files(file.path(fixtures, "columnar"), "^[^m]", full.names = TRUE))
 }
 
 set.seed(1)
@@ -86,4 +84,5 @@ text_seeds()
 store_seeds()
 original_seeds()
 data_set_seeds()
-columnar_seeds()
+add_files("columnar", list.files("tests/testthat/fixtures/columnar", "[.](parquet|arrows|orc)$", full.names = TRUE))
+if (requireNamespace("arrow", quietly = TRUE)) arrow_seeds()
