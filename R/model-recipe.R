@@ -128,5 +128,7 @@ rows_signature <- function(plan, expr) {
   on.exit(unlink(path))
   first <- lapply(whole_columns(first_rows_plan(plan), names), function(x) if (is.numeric(x)) as.double(x) else x)
   writeLines(enc2utf8(as.character(unlist(lapply(first, as.character)))), path, useBytes = TRUE)
-  paste(whole_number(column_moments(plan_for(plan, names[1]))$rows), tools::md5sum(path))
+  # A vector that is written out, with a value for each row, reads no column.
+  rows <- if (length(names) == 0) count_rows(plan$input) else column_moments(plan_for(plan, names[1]))$rows
+  paste(whole_number(rows), tools::md5sum(path))
 }

@@ -112,3 +112,9 @@ test_that("a relative outDataPath is applied once", {
   rxSummary(~ mpg:cyl, "a.xdf", byGroupOutFile = "groups.xdf")
   expect_setequal(list.files(recursive = TRUE), c("out/a.xdf", "out/groups.xdf"))
 })
+
+test_that("a model's transform can be a vector with a value for each row", {
+  frame <- data.frame(y = c(1, 2, 4, 7))
+  fit <- rxLinMod(y ~ g, frame, transforms = list(g = factor(c("A", "B", "B", "A"))))
+  expect_equal(rxPredict(fit, frame)$y_Pred, c(4, 3, 3, 4))
+})
