@@ -12,7 +12,8 @@ colours <- c(bands, "rxscale takes under 5 ms" = "#ececec")
 results$colour <- colours[ifelse(results$is_instant, 5, findInterval(results$ratio, c(0, 0.5, 1, 2)))]
 
 # Rounding must not show a loss as a draw.
-results$label <- with(results, ifelse(ratio >= 10, sprintf("%.0f", ratio), sprintf("%.1f", floor(10 * ratio) / 10)))
+digits <- 2L - findInterval(results$ratio, c(0.1, 10))
+results$label <- sprintf("%.*f", digits, floor(results$ratio * 10^digits + 1e-9) / 10^digits)
 results$label[results$is_instant] <- ""
 
 draw_cells <- function(x, y, subscripts) {
@@ -37,8 +38,5 @@ invisible(dev.off())
 
 for (shape in split(results, results$shape)) {
   ratios <- shape$ratio[!shape$is_instant]
-  cat(sprintf(
-    "| `%s` | %d | %d | %d | %d | %.1fx |\n",
-    shape$shape[1], nrow(shape), sum(shape$is_instant), sum(ratios >= 1), sum(ratios < 1), median(ratios)
-  ))
+  cat(sprintf("| `%s` | %d | %d | %d |\n", shape$shape[1], sum(shape$is_instant), sum(ratios >= 1), sum(ratios < 1)))
 }
