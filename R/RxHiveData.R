@@ -84,7 +84,9 @@ spark_rows <- function(input, output, folder) {
   parquet <- RxParquetData(folder, writeFactorsAsIndexes = output@writeFactorsAsIndexes)
   files <- write_shares(input, parquet, list(compression = 1L), folder)
   uris <- sparklyr::jarray(cluster$connection, literal(vapply(files, spark_uri, "")), "java.lang.String")
-  from_spark("Spark can't take these rows", sparklyr::invoke(in_session(cluster, "read"), "parquet", uris))
+  # Our dates are Gregorian, however early.
+  reader <- sparklyr::invoke(in_session(cluster, "read"), "option", "datetimeRebaseMode", "CORRECTED")
+  from_spark("Spark can't take these rows", sparklyr::invoke(reader, "parquet", uris))
 }
 
 save_rows <- function(rows, appends, method, where) {

@@ -7,12 +7,20 @@ without_source <- function(code) if (is.call(code) || is_users_function(code)) u
 # `copies` holds the functions that are done or under way, as they may call each other.
 captured_env <- function(expr, env, hidden = character(), copies = new.env()) {
   captured <- new.env(parent = topenv(env, NULL))
-  called <- called_names(expr)
+  called <- c(called_names(expr), quoted_names(expr))
   for (name in union(called, setdiff(variables_in(expr), c(hidden, local_names(expr), "...")))) {
     home <- users_home(name, env, if (name %in% setdiff(called, all.vars(expr))) "function" else "any")
     if (!is.null(home)) captured[[name]] <- portable(get(name, home), copies)
   }
   captured
+}
+
+# A string may name a function, as in `sapply(x, "f")`.
+quoted_names <- function(expr) {
+  if (is.call(expr)) {
+    return(unlist(lapply(as.list(expr), quoted_names)))
+  }
+  if (is_string(expr) && grepl("^[A-Za-z.][A-Za-z0-9._]{0,99}$", expr, useBytes = TRUE)) expr
 }
 
 # The environment of the user's that has a value for `name`, or NULL.

@@ -66,6 +66,7 @@ cluster_of <- function(context) {
   if (is.null(cluster)) {
     need_package("sparklyr", "A Spark context")
     given <- context_setting(context, "connection")
+    if (!is.null(given) && !sparklyr::connection_is_open(given)) abort("spark", "The context's `connection` is closed.")
     cluster <- list2env(list(key = cluster_key(context), connection = given %||% connect_spark(context)))
     cluster$is_ours <- is.null(given)
     cluster$properties <- sparklyr::spark_context_config(cluster$connection)
@@ -78,22 +79,35 @@ cluster_of <- function(context) {
 connect_spark <- function(context) {
   if (!isTRUE(context@onClusterNode)) check_no_ssh(context@sshHostname)
   master <- spark_master(context)
+  name <- paste("rxscale", Sys.getpid(), length(clusters$all) + 1, sep = "-")
+  connect <- function() {
+    withCallingHandlers(
+      sparklyr::spark_connect(master, app_name = name, config = sparklyr_config(context)),
+      warning = function(problem) {
+        if (grepl("Spark UI|writing to connection", conditionMessage(problem))) tryInvokeRestart("muffleWarning")
+      }
+    )
+  }
+  # While Spark starts, sparklyr's first call on it is now and then cut off.
+  again <- function(problem) if (grepl("SIGPIPE", conditionMessage(problem))) connect() else stop(problem)
+  from_spark(paste0("Can't start Spark with the master \"", master, "\""), tryCatch(connect(), error = again))
+}
+
+sparklyr_config <- function(context) {
   config <- utils::modifyList(sparklyr::spark_config(), list(
     sparklyr.gateway.port = free_port(), sparklyr.gateway.routing = FALSE,
     # On a busy machine, sparklyr's usual waits are too short.
-    sparklyr.connect.timeout = 300, sparklyr.gateway.interval = 60
+    sparklyr.connect.timeout = 300, sparklyr.gateway.interval = 60, sparklyr.gateway.wait = 0.5,
+    # Spark otherwise refuses to write dates before 1582, and times before 1900.
+    spark.sql.parquet.datetimeRebaseModeInWrite = "CORRECTED", spark.sql.parquet.int96RebaseModeInWrite = "CORRECTED"
   ))
-  if (is_one_machine(master)) {
+  if (is_one_machine(spark_master(context))) {
     config[c("spark.driver.host", "spark.driver.bindAddress")] <- "127.0.0.1"
     config$spark.ui.enabled <- "false"
   }
   config <- utils::modifyList(config, spark_properties(context))
   config$`sparklyr.shell.driver-memory` <- config$spark.driver.memory
-  name <- paste("rxscale", Sys.getpid(), length(clusters$all) + 1, sep = "-")
-  from_spark(paste0("Can't start Spark with the master \"", master, "\""), withCallingHandlers(
-    sparklyr::spark_connect(master, app_name = name, config = config),
-    warning = function(problem) if (grepl("Spark UI", conditionMessage(problem))) tryInvokeRestart("muffleWarning")
-  ))
+  config
 }
 
 free_port <- function() with_job(0, function(job) unwrap(rs_open_hub(job$id, "127.0.0.1"))$port)

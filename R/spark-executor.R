@@ -24,32 +24,6 @@ sent_error <- function(problem) {
   list(class = class, message = conditionMessage(problem))
 }
 
-set_up_executor <- function(job, setup) {
-  own <- getNamespaceVersion("rxscale")
-  if (own != setup$version) {
-    abort("spark", Sys.info()[["nodename"]], " has rxscale ", own, ", and the driver has ", setup$version, ".")
-  }
-  for (package in c("rxscale", setup$packages)) suppressPackageStartupMessages(library(package, character.only = TRUE))
-  attach_on_demand(setup$attached)
-  list2env(setup$options, option_values)
-  list2env(c(setup$lessons, threads = thread_count()), job)
-  close_job(job)
-  job$id <- rs_open_job(job$threads)
-  list2env(setup[c("hadoop", "temporary")], executor)
-  if (dir.exists(setup$folder)) setwd(setup$folder)
-  if (!is.na(setup$zone)) Sys.setenv(TZ = setup$zone)
-  for (category in names(setup$locales)) Sys.setlocale(category, setup$locales[[category]])
-}
-
-# Code finds what it does on the driver, and only the packages that it uses are loaded, or need to be installed.
-attach_on_demand <- function(attached) {
-  promise <- function(name, package) {
-    force(package)
-    delayedAssign(name, getExportedValue(package, name), assign.env = globalenv())
-  }
-  for (package in rev(names(attached))) mapply(promise, attached[[package]], MoreArgs = list(package = package))
-}
-
 # A new folder on this machine, which lasts as long as the job.
 private_folder <- function(job) {
   folder <- tempfile("rxscale-", executor$temporary %||% tempdir(check = TRUE))

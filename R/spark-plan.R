@@ -17,7 +17,8 @@ is_for_executors <- function(plan) {
 sharing_obstacle <- function(plan) {
   spanning <- Find(function(step) step$sort %in% c("values", "running", "unproven"), plan$steps)
   if (!is.null(spanning)) {
-    return(paste(sub("^The", "the", step_label(spanning)), "needs all rows in their order"))
+    advice <- if (spanning$sort != "running") ". If it works row by row, a `transformFunc` can run it on executors"
+    return(paste0(sub("^The", "the", step_label(spanning)), " may need all rows at once", advice))
   }
   if (!is.null(plan$func$gather)) {
     return(NULL)
@@ -30,11 +31,13 @@ sharing_obstacle <- function(plan) {
   }
 }
 
-# Code can change an environment that it names without `<<-`.
+# Without `<<-`, code can still change the global environment, or one that it or a function of its names.
 keeps_state <- function(plan) {
-  func <- portable(plan$func$call)
-  named <- if (is_users_function(func)) as.list(environment(func))
-  changes_objects(plan) || any(vapply(named, function(it) is.environment(it) && !identical(it, plan$input$job), NA))
+  reached <- new.env()
+  portable(plan$func$call, reached)
+  named <- unlist(lapply(reached$functions, function(it) as.list(environment(it$copy))), recursive = FALSE)
+  is_changeable <- function(it) is.environment(it) && !identical(it, plan$input$job)
+  any(c(effect_names, ".GlobalEnv", "globalenv") %in% names_in_code(plan)) || any(vapply(named, is_changeable, NA))
 }
 
 # The plan without its input, and with the variables that its code names in place of the frames that hold them.

@@ -23,15 +23,23 @@ start_tasks <- function(job, cluster, f, inputs) {
   lines <- function(items) {
     sparklyr::invoke(sparklyr::java_context(spark), "parallelize", java_list(items), length(items))
   }
-  common <- paste(packed(executor_setup(job, cluster)), packed(portable(f), job), sep = ",")
+  lifeline <- open_hub(job, cluster)
+  setup <- c(executor_setup(job, cluster), list(lifeline = lifeline[c("host", "port")]))
+  common <- paste(packed(setup), packed(portable(f), job), sep = ",")
   future <- from_spark("Can't start Spark's tasks", {
     # The product pairs the common line with each input, so that it is sent to Spark only once.
     pairs <- sparklyr::invoke(lines(common), "cartesian", lines(vapply(unname(inputs), packed, "", job)))
     sparklyr::invoke(sparklyr::invoke(pairs, "pipe", java_list(executor_command(cluster))), "collectAsync")
   })
-  tasks <- list2env(list(cluster = cluster, future = future, count = length(inputs), is_running = TRUE))
-  on_close(job, function() if (tasks$is_running) quietly(sparklyr::invoke(future, "cancel", TRUE)))
+  tasks <- list2env(list(cluster = cluster, future = future, count = length(inputs), lifeline = lifeline$id))
+  on_close(job, function() if (!is.null(tasks$lifeline)) quietly(sparklyr::invoke(future, "cancel", TRUE)))
   tasks
+}
+
+# A port of the driver's that executors can connect to. It closes with the job, and the tasks then stop.
+open_hub <- function(job, cluster) {
+  host <- spark_property(cluster, "spark.driver.host")
+  c(unwrap(rs_open_hub(job$id, spark_property(cluster, "spark.driver.bindAddress", host))), host = host)
 }
 
 executor_command <- function(cluster) {
@@ -39,30 +47,6 @@ executor_command <- function(cluster) {
   code <- ".libPaths(c(commandArgs(TRUE),.libPaths()));rxscale:::serve_task()"
   c(spark_property(cluster, "spark.r.command", own %||% "Rscript"), "--no-init-file", "-e", code, .libPaths())
 }
-
-# What an executor needs to give the answers that the driver would.
-executor_setup <- function(job, cluster) {
-  context <- cluster$context
-  options <- stored_options()[names(option_defaults)]
-  categories <- c("LC_COLLATE", "LC_CTYPE", "LC_TIME")
-  list(
-    version = getNamespaceVersion("rxscale"), packages = context@packagesToLoad, attached = attached_names(),
-    options = utils::modifyList(options, list(
-      computeContext = NULL, fileSystem = "native", numCoresToUse = task_threads(cluster), reportProgress = 0
-    )),
-    folder = context@workingDir %||% getwd(), temporary = context_setting(context, "tmpFSWorkDir"),
-    zone = session_zone(), locales = sapply(categories, Sys.getlocale), hadoop = hadoop_settings(cluster),
-    lessons = mget(job_remedies[c("rxscale_error_retype", "rxscale_error_declined")], job)
-  )
-}
-
-# The names that each package on the search path provides, but for those that an executor has anyway.
-attached_names <- function() {
-  usual <- c("base", "datasets", "graphics", "grDevices", "methods", "rxscale", "stats", "utils")
-  sapply(setdiff(.packages(), usual), function(package) ls(paste0("package:", package)), simplify = FALSE)
-}
-
-session_zone <- function() if (nzchar(Sys.getenv("TZ"))) Sys.getenv("TZ") else suppressWarnings(Sys.timezone())
 
 # Waits for the tasks, and raises the first error that one of them met.
 task_values <- function(job, tasks) {
@@ -81,7 +65,8 @@ task_outcomes <- function(job, tasks) {
     draw_progress(job$progress, list(share = finished_tasks(tasks) / tasks$count))
     Sys.sleep(pause <- min(pause * 1.05, 0.25))
   }
-  tasks$is_running <- FALSE
+  release(job, tasks$lifeline)
+  tasks$lifeline <- NULL
   failure <- "Spark could not run R on its executors, which each need R and rxscale"
   lines <- as.character(unlist(from_spark(failure, sparklyr::invoke(tasks$future, "get"))))
   is_outcome <- startsWith(lines, outcome_mark)

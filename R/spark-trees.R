@@ -11,9 +11,7 @@ gang_shares <- function(plan) if (is_for_executors(plan)) shares_of(plan$input, 
 start_gang <- function(data, binning, survey) {
   plan <- data$plan
   job <- plan$input$job
-  cluster <- plan$input$spread$cluster
-  host <- spark_property(cluster, "spark.driver.host")
-  hub <- c(unwrap(rs_open_hub(job$id, spark_property(cluster, "spark.driver.bindAddress", host))), host = host)
+  hub <- open_hub(job, plan$input$spread$cluster)
   kept <- vapply(survey$shares, function(share) share$kept, 0)
   ranked <- function(share, rank, before) c(share, list(rank = rank, rows_before = before))
   shares <- Map(ranked, plan$shares, seq_along(kept), cumsum(kept) - kept)

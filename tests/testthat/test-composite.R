@@ -137,3 +137,10 @@ test_that("damage is reported, and other folders are refused", {
   expect_error(RxXdfData("a", createPartitionSet = TRUE), "rxPartition", class = "rxscale_error_unsupported")
   expect_error(rxImport(iris, local_path("a.csv"), createCompositeSet = TRUE), class = "rxscale_error_argument")
 })
+
+test_that("a set gains columns after an append of no rows", {
+  set <- rxDataStep(women, RxXdfData(local_path("set"), createCompositeSet = TRUE))
+  rxDataStep(women[0, ], set, append = "rows")
+  rxDataStep(set, set, transforms = list(tall = height > 65), overwrite = TRUE)
+  expect_equal(rxDataStep(set), transform(women, tall = height > 65))
+})

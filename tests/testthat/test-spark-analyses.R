@@ -44,10 +44,35 @@ test_that("transforms see the caller's variables, their objects and whole column
   )
 })
 
-test_that("code on executors finds the packages that are attached on the driver", {
+test_that("code on executors finds the packages, options, methods and variables of the driver", {
   set <- local_set()
   withr::local_package("tools")
-  expect_same_on_spark(rxDataStep(set, varsToKeep = "id", transforms = list(title = toTitleCase(word))))
+  withr::local_options(scipen = 100)
+  list2env(list(toString.money = function(x, ...) paste0("$", unclass(x))), globalenv())
+  environment(.GlobalEnv$toString.money) <- globalenv()
+  withr::defer(rm("toString.money", envir = globalenv()))
+  price <- function(amount) toString(structure(amount, class = "money"))
+  label <- function(chunk) list(text = paste(toTitleCase(chunk$word), chunk$w * 1e5, vapply(chunk$w, "price", "")))
+  expect_same_on_spark(rxDataStep(set, transformFunc = label, transformVars = c("word", "w")))
+  heights <- women$height
+  expect_same_on_spark(coef(rxExec(stats::lm, weight ~ heights, women, timesToRun = 1)[[1]]))
+})
+
+test_that("tasks stop when their call is given up", {
+  mark <- local_path("process")
+  linger <- function(task) {
+    writeLines(format(Sys.getpid()), paste0(mark, "-new"))
+    file.rename(paste0(mark, "-new"), mark)
+    Sys.sleep(600)
+  }
+  spark_context()
+  rxscale:::with_job(0, function(job) {
+    rxscale:::start_tasks(job, spark_cluster(), linger, list(1))
+    for (attempt in 1:1200) if (!file.exists(mark)) Sys.sleep(0.1)
+  })
+  is_alive <- function() tools::pskill(as.integer(readLines(mark)), 0)
+  for (attempt in 1:600) if (is_alive()) Sys.sleep(0.1)
+  expect_false(is_alive())
 })
 
 test_that("executors draw different numbers, which follow the seed", {
@@ -71,7 +96,8 @@ test_that("what needs the rows in one process runs on the driver, and says so", 
   )
   expect_equal(found$rows, nrow(frame))
   seen <- new.env()
-  remember <- function(chunk) replace(chunk, "id", list(seen$last <- chunk$id))
+  note <- function(ids) assign("last", ids, seen)
+  remember <- function(chunk) replace(chunk, "id", list(note(chunk$id)))
   expect_message(rxDataStep(set, transformFunc = remember), "driver")
   expect_equal(max(seen$last), nrow(frame))
   expect_message(rxSummary(~x, frame), "driver, as the data frame")

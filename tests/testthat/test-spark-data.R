@@ -44,6 +44,12 @@ test_that("executors write, extend and change a composite set", {
   expect_length(files_in(out@file), rxGetInfo(out)$numCompositeFiles + 1)
 })
 
+test_that("a set gains columns although some tasks gave it no rows", {
+  out <- on_spark(rxDataStep(local_set(), as_set(local_path("out")), rowSelection = id <= 1000))
+  on_spark(rxDataStep(out, out, transforms = list(one = 1), overwrite = TRUE))
+  expect_equal(rxDataStep(out)$one, rep(1, 1000))
+})
+
 test_that("executors share the blocks of one file, and the driver writes what only it can", {
   store <- local_store(shipments(), 500)
   expect_same_on_spark(rxDataStep(store, rowSelection = id %% 100 == 0, transformFunc = function(chunk) chunk))
@@ -83,6 +89,7 @@ test_that("executors write and read folders of text and of Parquet", {
 
 test_that("ORC files and Hive tables are written and read through Spark", {
   frame <- shipments()
+  frame$day[1] <- as.Date("1500-03-01")
   set <- local_set(frame)
   as_text <- transform(frame, g = as.character(g))
   in_order <- function(data) without_row_names(data[order(data$id), ])

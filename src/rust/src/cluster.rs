@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use extendr_api::prelude::*;
-use rxscale_engine::cluster::{Gang, Hub, from_base64, to_base64};
+use rxscale_engine::cluster::{Gang, Hub, from_base64, to_base64, watch_driver};
 
 use crate::arguments::Spec;
 use crate::job::with_job;
@@ -100,6 +100,22 @@ fn rs_announce(job: i32, gang: i32, message: &[u8]) -> Robj {
     })
 }
 
+/// An interrupt lets R remove its files.
+fn end_task() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: these calls take no pointers, and R has a handler for the signal.
+    unsafe {
+        libc::kill(libc::getpid(), libc::SIGINT);
+    }
+    #[cfg(not(target_os = "linux"))]
+    std::process::exit(1);
+}
+
+#[extendr]
+fn rs_watch_driver(host: String, port: i32) {
+    watch_driver(host, port as u16, end_task);
+}
+
 extendr_module! {
     mod cluster;
     fn rs_to_base64;
@@ -114,4 +130,5 @@ extendr_module! {
     fn rs_gather_gang;
     fn rs_join_gang;
     fn rs_announce;
+    fn rs_watch_driver;
 }

@@ -1,6 +1,7 @@
 //! What processes send each other when each has a share of the rows: the state of accumulators.
 
 mod gang;
+mod lifeline;
 mod tallies;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -8,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use gang::{Gang, Hub, Token};
+pub use lifeline::watch_driver;
 
 use crate::{Error, Result};
 

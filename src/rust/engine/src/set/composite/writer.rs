@@ -42,7 +42,7 @@ impl SetWriter {
             WriteMode::Create => Cut::Blocks(blocks_per_part),
             WriteMode::AppendRows => writer.keep_old_rows().map(|()| Cut::Blocks(blocks_per_part))?,
             WriteMode::SetColumns(_) => {
-                let mut sizes: Vec<u64> = writer.old.parts.iter().map(PartRecord::rows).collect();
+                let mut sizes: Vec<u64> = writer.counterparts().map(PartRecord::rows).collect();
                 sizes.pop();
                 Cut::Sizes(sizes.into())
             }
@@ -115,9 +115,19 @@ impl SetWriter {
         Ok(())
     }
 
+    /// The parts that get new columns. One without rows would never get its turn, so it goes, unless it is the only one.
+    fn counterparts(&self) -> impl Iterator<Item = &PartRecord> {
+        let is_empty = self.old.rows() == 0;
+        self.old.parts.iter().filter(move |part| is_empty || part.rows() > 0).take(if is_empty {
+            1
+        } else {
+            usize::MAX
+        })
+    }
+
     /// The part whose columns the latest one sets.
     fn counterpart(&self) -> Option<&PartRecord> {
-        self.old.parts.get(self.new.parts.len()).filter(|_| matches!(self.mode, WriteMode::SetColumns(_)))
+        matches!(self.mode, WriteMode::SetColumns(_)).then(|| self.counterparts().nth(self.new.parts.len()))?
     }
 
     fn row_mismatch(&self, unlisted: u64) -> Error {
