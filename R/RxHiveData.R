@@ -1,4 +1,4 @@
-# Hive tables and queries, and the writing of ORC. Spark does both, and the rows pass to and from it as Parquet.
+# Hive tables and queries. Spark reads and writes them, and the rows pass to and from it as Parquet.
 
 setClass("RxHiveData", contains = "RxSparkData", representation(
   query = "ANY", table = "ANY", saveAsTempTable = "ANY", writeFactorsAsIndexes = "ANY"
@@ -92,52 +92,4 @@ spark_rows <- function(input, output, folder) {
 save_rows <- function(rows, appends, method, where) {
   writer <- sparklyr::invoke(sparklyr::invoke(rows, "write"), "mode", if (appends) "append" else "overwrite")
   sparklyr::invoke(writer, method, where)
-}
-
-orc_output <- function(output, job, writing) {
-  path <- output@file
-  cluster <- cluster_of(current_context())
-  appends <- appends_rows(path_exists(path), writing, paste0("'", path, "'"))
-  if (!appends) check_replaceable(path, "part-", writing$overwrite)
-  output_through_set(job, cluster, append = if (appends) "rows" else "none", function(input) {
-    rows <- spark_rows(input, output, scratch_folder(job, cluster))
-    staging <- staging_beside(job, path)
-    from_spark(paste0("Can't write '", path, "'"), {
-      if (appends) {
-        held <- sparklyr::invoke(in_session(cluster, "read"), "orc", literal(spark_uri(path)))
-        rows <- sparklyr::invoke(held, "unionByName", rows)
-      }
-      save_rows(rows, FALSE, "orc", spark_uri(file.path(staging, "whole")))
-    })
-    swap_in(file.path(staging, "whole"), path, file.path(staging, "old"))
-  })
-}
-
-# An entry of the cache has the `source`, and the `folder` with its rows. That of a temporary table `is_view`.
-forget_cached <- function(cluster, is_forgotten) {
-  for (entry in Filter(is_forgotten, cluster$cached)) remove_paths(entry$folder, cluster)
-  cluster$cached <- Filter(Negate(is_forgotten), cluster$cached)
-}
-
-rxSparkListData <- function(showDescription = TRUE, computeContext = rxGetOption("computeContext")) {
-  sources <- lapply(running_cluster(spark_context_in(computeContext))$cached, function(entry) entry$source)
-  sources <- sources[!duplicated(vapply(sources, hive_name, ""))]
-  if (check_flag(showDescription)) for (source in sources) show(source)
-  invisible(sources)
-}
-
-rxSparkRemoveData <- function(list, computeContext = rxGetOption("computeContext")) {
-  cluster <- running_cluster(spark_context_in(computeContext))
-  names <- vapply(Filter(function(source) inherits(source, "RxHiveData"), c(list)), hive_name, "")
-  is_named <- function(entry) hive_name(entry$source) %in% names
-  for (entry in Filter(function(entry) is_named(entry) && isTRUE(entry$is_view), cluster$cached)) {
-    sparklyr::invoke(in_session(cluster, "catalog"), "dropTempView", entry$source@table)
-  }
-  if (!is.null(cluster)) forget_cached(cluster, is_named)
-  invisible()
-}
-
-rxSparkCacheData <- function(data, cache = TRUE) {
-  if (!inherits(data, "RxSparkData")) abort_argument("data", "a Hive, Parquet or ORC source", class(data))
-  with_settings(data, list(cache = cache))
 }

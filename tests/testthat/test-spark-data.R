@@ -93,8 +93,10 @@ test_that("ORC files and Hive tables are written and read through Spark", {
   set <- local_set(frame)
   as_text <- transform(frame, g = as.character(g))
   in_order <- function(data) without_row_names(data[order(data$id), ])
-  orc <- on_spark(rxDataStep(set, RxOrcData(local_path("out.orc"))))
-  expect_equal(in_order(rxImport(orc)), as_text)
+  orc <- RxOrcData(local_path("out.orc"))
+  expect_error(on_spark(rxDataStep(set, orc)), "`day` has dates before 15 October 1582")
+  on_spark(rxDataStep(set, orc, startRow = 2))
+  expect_equal(in_order(rxImport(orc)), without_row_names(as_text[-1, ]))
 
   table <- RxHiveData(table = "shipments")
   on_spark(rxDataStep(set, table, rowSelection = id <= 2000))
