@@ -1,6 +1,7 @@
 //! Where the engine's memory comes from. Fresh pages cost about as much as the work of filling them.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::{c_int, c_long};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use mimalloc::MiMalloc;
@@ -107,5 +108,21 @@ unsafe impl GlobalAlloc for Allocator {
                 }
             }
         }
+    }
+}
+
+unsafe extern "C" {
+    safe fn mi_option_get(option: c_int) -> c_long;
+    safe fn mi_option_set(option: c_int, value: c_long);
+}
+
+/// mimalloc reserves addresses a gigabyte at a time, which under `ulimit -v` leaves too few for the large blocks.
+/// `entrypoint.c` calls this before anything is allocated.
+#[unsafe(no_mangle)]
+extern "C" fn rxscale_set_up_allocator() {
+    // The crate has no name for `mi_option_arena_reserve`, which is in kilobytes. Its usual value confirms it.
+    const ARENA_RESERVE: c_int = 23;
+    if mi_option_get(ARENA_RESERVE) == 1 << 20 {
+        mi_option_set(ARENA_RESERVE, 64 << 10);
     }
 }
