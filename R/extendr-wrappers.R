@@ -46,6 +46,8 @@ rs_join_gang <- function(job, hub, rank) .Call(wrap__rs_join_gang, job, hub, ran
 #' Starts the task whose result is the driver's `message`.
 rs_announce <- function(job, gang, message) .Call(wrap__rs_announce, job, gang, message)
 
+rs_watch_driver <- function(host, port) .Call(wrap__rs_watch_driver, host, port)
+
 #' Starts the task whose result is the data set of the files.
 rs_open_dataset <- function(job, files, format) .Call(wrap__rs_open_dataset, job, files, format)
 
