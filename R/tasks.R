@@ -85,7 +85,9 @@ in_processes <- function(chunks, run, workers) {
 }
 
 in_spark <- function(chunks, run, context) {
-  if (length(chunks) > 0) with_job(0, function(job) on_executors(job, cluster_of(context), run, portable_arguments(chunks)))
+  if (length(chunks) > 0) {
+    with_job(0, function(job) on_executors(job, cluster_of(context), run, portable_arguments(chunks)))
+  }
 }
 
 in_foreach <- function(chunks, run, options) {
