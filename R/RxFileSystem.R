@@ -48,6 +48,8 @@ print.RxFileSystem <- function(x, ...) {
   invisible(x)
 }
 
+print.RxHdfsFileSystem <- print.RxFileSystem
+
 rxSetFileSystem <- function(fileSystem, ...) {
   previous <- rxGetFileSystem()
   rxOptions(fileSystem = RxFileSystem(fileSystem, ...))

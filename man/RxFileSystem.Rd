@@ -5,6 +5,7 @@
 \alias{rxSetFileSystem}
 \alias{rxGetFileSystem}
 \alias{print.RxFileSystem}
+\alias{print.RxHdfsFileSystem}
 \title{File Systems}
 \description{
 Say where the path of a source is: on this machine, or on a file system of Hadoop's. A path that is a URL, such as
